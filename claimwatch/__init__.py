@@ -1,0 +1,1 @@
+"""Follow claims night after night. Models read; code decides."""

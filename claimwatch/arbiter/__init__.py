@@ -1,0 +1,1 @@
+"""Readers that mark passages. None has tools, and none sets a label."""

@@ -1,0 +1,1 @@
+"""What every call to an outside service shares: pacing, retries, metering and secrets."""

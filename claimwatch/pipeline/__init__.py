@@ -1,0 +1,1 @@
+"""The steps from claim to ruling."""

@@ -1,0 +1,1 @@
+"""Settings, watchlists and cases, as people write them."""

@@ -1,0 +1,1 @@
+"""Collectors: one file a source, one plain registry, one shared fetcher."""
