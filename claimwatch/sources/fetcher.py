@@ -1,0 +1,153 @@
+"""The one way to read a web address: politely, once a run, and only as far as the guard allows."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import httpx
+from protego import Protego
+
+from claimwatch.core.documents import Document
+from claimwatch.core.errors import BadResponse
+from claimwatch.core.types import Frozen
+from claimwatch.outbound.limiter import Limiters
+from claimwatch.sources import transport
+from claimwatch.sources.extraction import extract
+from claimwatch.sources.guard import PrivateAddress
+from claimwatch.sources.once import Once
+from claimwatch.sources.page_cache import Cached, PageCache
+from claimwatch.sources.transport import Response, Transport, origin, web_address
+
+M = TypeVar("M", bound=Frozen)
+T = TypeVar("T")
+
+MOST_REDIRECTS = 5
+_REDIRECTS = (301, 302, 303, 307, 308)
+_VALIDATORS = {"etag": "if-none-match", "last-modified": "if-modified-since"}
+_LARGEST_ROBOTS = 512_000
+
+
+@dataclass(frozen=True)
+class Format(Generic[M]):
+    """What to make of a body, given its content type and final address."""
+
+    model: type[M]
+    parse: Callable[[bytes, str, str], M]
+    obeys_robots: bool = True
+
+
+_PAGE = Format(Document, extract)
+
+
+class Fetcher:
+    def __init__(self, transport: Transport, limiters: Limiters, cache_folder: Path) -> None:
+        self.transport = transport
+        self._limiters = limiters
+        self._cache = PageCache(cache_folder)
+        self._hops: Once[Any] = Once()
+        self._robots: Once[Protego] = Once()
+
+    def page(self, url: str, *, private: bool = False, per_minute: float | None = None) -> Document:
+        """The page's text, under its final address."""
+        return self.read(url, _PAGE, private=private, per_minute=per_minute)
+
+    def read(self, url: str, form: Format[M], *, private: bool = False, per_minute: float | None = None) -> M:
+        """`private` is for an address from the settings. It covers that host, and no other that it redirects to."""
+        start = web_address(url)
+
+        def hop(address: httpx.URL) -> M | httpx.URL:
+            visit = _Visit(address, private and _same_server(start, address), per_minute)
+            key = (form.model, str(address), visit.private)
+            found: M | httpx.URL = self._hops.get(key, lambda: self._visit(visit, form))
+            return found
+
+        return _follow(start, hop)
+
+    def last_read(self, url: str) -> Document | None:
+        """The page as it was when last fetched, on any night, without a request."""
+        try:
+            cached = self._cache.load(Document.__name__, str(web_address(url)))
+        except BadResponse:
+            return None
+        return Document.model_validate(cached.content) if cached else None
+
+    def _visit(self, visit: "_Visit", form: Format[M]) -> M | httpx.URL:
+        kind, url = form.model.__name__, str(visit.address)
+        if form.obeys_robots and not self._robots_rules(visit).can_fetch(url, transport.ROBOT_NAME):
+            raise BadResponse("the site's robots.txt forbids fetching it")
+        cached = self._cache.load(kind, url)
+        response = self._get(visit, cached.validators if cached else {})
+        if target := _redirect(visit.address, response):
+            return target
+        if cached and response.status == 304:
+            self._cache.touch(kind, url)
+            return form.model.model_validate(cached.content)
+        if response.status != 200:
+            raise BadResponse(f"the site answered HTTP {response.status}")
+        body_hash = hashlib.sha256(response.body).hexdigest()
+        if cached and cached.body_hash == body_hash:
+            content = form.model.model_validate(cached.content)
+        else:
+            content = form.parse(response.body, response.headers.get("content-type", ""), url)
+        validators = {ask: response.headers[given] for given, ask in _VALIDATORS.items() if given in response.headers}
+        validators = {name: value for name, value in validators.items() if value.isascii()}
+        self._cache.save(kind, url, Cached(validators=validators, body_hash=body_hash, content=content.model_dump()))
+        return content
+
+    def _get(self, visit: "_Visit", headers: dict[str, str]) -> Response:
+        with self._limiters.get(f"pages {origin(visit.address)}", per_minute=visit.per_minute).turn():
+            response = self.transport.send(visit.address, headers, private=visit.private)
+            error = response.failure(f"the site answered HTTP {response.status}")
+            if error.transient:
+                raise error
+            return response
+
+    def _robots_rules(self, visit: "_Visit") -> Protego:
+        """As RFC 9309 has it: a missing robots.txt allows everything, and one that is down allows nothing."""
+
+        def hop(address: httpx.URL) -> str | httpx.URL:
+            private = visit.private and _same_server(visit.address, address)
+            response = self._get(_Visit(address, private, visit.per_minute), {})
+            return _redirect(address, response) or (response.text[:_LARGEST_ROBOTS] if response.status == 200 else "")
+
+        def rules() -> Protego:
+            try:
+                return Protego.parse(_follow(visit.address.join("/robots.txt"), hop).lstrip("\ufeff"))
+            except PrivateAddress:
+                raise
+            except BadResponse:
+                return Protego.parse("")
+
+        return self._robots.get((origin(visit.address), visit.private), rules)
+
+
+@dataclass(frozen=True)
+class _Visit:
+    address: httpx.URL
+    private: bool
+    per_minute: float | None
+
+
+def _follow(address: httpx.URL, hop: Callable[[httpx.URL], T | httpx.URL]) -> T:
+    for _ in range(MOST_REDIRECTS + 1):
+        found = hop(address)
+        if not isinstance(found, httpx.URL):
+            return found
+        address = found
+    raise BadResponse(f"it redirects more than {MOST_REDIRECTS} times")
+
+
+def _redirect(address: httpx.URL, response: Response) -> httpx.URL | None:
+    if response.status not in _REDIRECTS or "location" not in response.headers:
+        return None
+    try:
+        return web_address(str(address.join(response.headers["location"])))
+    except (httpx.InvalidURL, ValueError):
+        raise BadResponse("it redirects to a malformed address") from None
+
+
+def _same_server(start: httpx.URL, address: httpx.URL) -> bool:
+    # The usual ports are None, so a move from http to https counts as the same server.
+    return (start.host, start.port) == (address.host, address.port)
