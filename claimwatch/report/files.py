@@ -1,0 +1,41 @@
+"""Reports on disk."""
+
+import os
+import re
+import uuid
+from contextlib import suppress
+from pathlib import Path
+
+from claimwatch.core.errors import StoreError
+from claimwatch.report import render
+from claimwatch.report.edition import Edition
+
+
+def write_reports(edition: Edition, folder: Path) -> Path:
+    """Writes the HTML and the Markdown side by side, and returns the path of the HTML."""
+    names = "-".join(section.name for section in edition.sections)
+    stem = "-".join(filter(None, [edition.night.isoformat(), _slug(names)[:60], _slug(edition.run)[-40:]]))
+    path = folder / f"{stem}.html"
+    write_atomically(path.with_suffix(".md"), render.markdown(edition))
+    write_atomically(path, render.html(edition))
+    return path
+
+
+def write_atomically(path: Path, text: str) -> None:
+    """Readers find the old file or the whole new one."""
+    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("w", encoding="utf-8") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
+        raise StoreError(f"cannot write the report {path}: {error.strerror or error}") from error
+
+
+def _slug(text: str) -> str:
+    return "-".join(re.findall(r"[a-z0-9]+", text.lower()))
