@@ -40,7 +40,14 @@ class Case(Frozen):
 
 def load_cases(path: Path) -> list[Case]:
     """One case for each record, in the file's order."""
-    cases = [parse_case(record, at(path, line)) for line, record in read_records(path)]
+    cases = []
+    first_use: dict[str, tuple[int, str]] = {}
+    for line, record in read_records(path):
+        case = parse_case(record, at(path, line))
+        first_line, first_claim = first_use.setdefault(case.id, (line, case.claim))
+        if default_id(first_claim) != default_id(case.claim):
+            raise InputError(f"{at(path, line)}: the id '{case.id}' already names another claim, on line {first_line}")
+        cases.append(case)
     if not cases:
         raise InputError(f"{path}: holds no cases")
     return cases
@@ -48,17 +55,17 @@ def load_cases(path: Path) -> list[Case]:
 
 def parse_case(record: object, where: str = "case") -> Case:
     fields = Fields(record, where)
-    claim = fields.required("claim").strip()
+    claim = fields.text("claim") or fields.required("claim")
     as_of = fields.moment("as_of")
     return Case(
         id=fields.text("id") or default_id(claim),
         claim=claim,
         as_of=as_of.date() if as_of else None,
-        claimant=fields.texts("claimant"),
-        trusted=fields.texts("trusted"),
-        primary=fields.texts("primary"),
-        interested=fields.texts("interested"),
-        ignore=fields.texts("ignore"),
+        claimant=fields.voices("claimant"),
+        trusted=fields.voices("trusted"),
+        primary=fields.voices("primary"),
+        interested=fields.voices("interested"),
+        ignore=fields.voices("ignore"),
         documents=_documents(fields, where),
     )
 

@@ -8,7 +8,7 @@ from dateutil import parser
 from claimwatch.core.errors import InputError
 
 _LONGEST = 80
-_YEAR_LAST = re.compile(r"(?<![\d:./-])(\d{1,2})([/. -]) ?(\d{1,2})\2 ?(\d{4}|\d{2})(?![\d:])")
+_YEAR_LAST = re.compile(r"(?<![\d:./-])(\d{1,2})[/., -]+(\d{1,2})[/., -]+(\d{4})(?![\d:])")
 _EPOCH = re.compile(r"\d{9,10}(?:\.\d+)?|\d{12,13}")
 _NAMED_OFFSET = re.compile(r"\b(?:UTC|GMT) ?(?=[+-]\d)")
 # Abbreviations that several zones share, such as CST and IST, are left out.
@@ -43,6 +43,8 @@ def _spelled_out(text: str, partial: bool) -> datetime:
         raise _not_a_date(text)
     if not re.search(r"(?<![\d+])\d{4}(?!\d)", text):
         raise _not_a_date(text, "has no four-digit year")
+    if re.match(r"\d{4}[-/. ](?:1[3-9]|[2-9]\d)(?!\d)[-/.]", text):
+        raise _not_a_date(text)  # dateutil would swap day and month
     _refuse_ambiguous(text)
     # dateutil reads GMT+2 the POSIX way, as two hours behind.
     plain = _NAMED_OFFSET.sub("", re.sub("[年月]", "-", text).replace("日", " "))
@@ -59,7 +61,7 @@ def _spelled_out(text: str, partial: bool) -> datetime:
 
 def _refuse_ambiguous(text: str) -> None:
     if found := _YEAR_LAST.search(text):
-        first, second, year = int(found[1]), int(found[3]), found[4]
+        first, second, year = int(found[1]), int(found[2]), found[3]
         if first != second and 1 <= first <= 12 and 1 <= second <= 12:
             readings = f"{year}-{second:02}-{first:02} or {year}-{first:02}-{second:02}"
             raise InputError(f"'{text}' is ambiguous, since day or month may come first; write {readings}")

@@ -16,13 +16,20 @@ _DOI = re.compile(r"10\.\d{4,9}/\S+")
 def read_documents(path: Path) -> tuple[list[Document], list[str]]:
     """A corpus's documents, and a problem for each line that had to be left out."""
     documents, problems = [], []
+    first_use: dict[str, tuple[int, Document]] = {}
     for line, record in scan_records(path):
         try:
             if isinstance(record, InputError):
                 raise record
-            documents.append(parse_document(record, at(path, line)))
+            document = parse_document(record, at(path, line))
         except InputError as error:
             problems.append(str(error))
+            continue
+        first_line, first = first_use.setdefault(document.id, (line, document)) if document.id else (line, document)
+        if first is document:
+            documents.append(document)
+        elif first != document:
+            problems.append(f"{at(path, line)}: the id '{document.id}' already names the document on line {first_line}")
     return documents, problems
 
 

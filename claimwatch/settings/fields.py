@@ -1,13 +1,22 @@
 """The fields of one JSON record. Names may be in any letter case, and those that nobody asks for are ignored."""
 
+import re
 from collections.abc import Mapping
 from datetime import date, datetime
+from functools import lru_cache
 
 from claimwatch.core.errors import InputError
 from claimwatch.settings.dates import parse_moment
-from claimwatch.settings.located import plain_name
+from claimwatch.settings.values import split_members
 
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _FLAGS = {"true": True, "yes": True, "y": True, "1": True, "false": False, "no": False, "n": False, "0": False}
+
+
+@lru_cache(maxsize=256)
+def _letters(name: str) -> str:
+    """`as_of`, `As of` and `asOf` are one name."""
+    return re.sub(r"[\s_-]", "", name.casefold())
 
 
 class Fields:
@@ -15,10 +24,10 @@ class Fields:
         if not isinstance(record, Mapping):
             raise InputError(f"{where}: should be a JSON object, in braces")
         self._where = where
-        self._values = {plain_name(str(key)): value for key, value in record.items()} | dict(record)
+        self._values = {_letters(str(key)): value for key, value in record.items()} | dict(record)
 
     def get(self, name: str) -> object:
-        return self._values.get(name)
+        return self._values[name] if name in self._values else self._values.get(_letters(name))
 
     def required(self, name: str) -> str:
         """The text exactly as written."""
@@ -38,6 +47,10 @@ class Fields:
         value = self.get(name)
         members = value if isinstance(value, list | tuple) else [value]
         return tuple(text for member in members if (text := self._text(name, member)))
+
+    def voices(self, name: str) -> tuple[str, ...]:
+        """Domains and accounts, in a list or in one string."""
+        return tuple(voice for text in self.texts(name) for voice in split_members(text))
 
     def flag(self, name: str) -> bool:
         value = self.get(name)
@@ -60,6 +73,8 @@ class Fields:
     def _text(self, name: str, value: object) -> str | None:
         if value is None:
             return None
-        if isinstance(value, bool) or not isinstance(value, str | int | float):
-            raise self.fault(name, "should be text")
-        return str(value).strip() or None
+        if isinstance(value, float) and value.is_integer():
+            value = int(value)
+        if isinstance(value, bool) or not isinstance(value, str | int):
+            raise self.fault(name, "should be text, in quotes")
+        return _UNSTORABLE.sub("\ufffd", str(value)).strip() or None

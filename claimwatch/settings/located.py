@@ -41,4 +41,6 @@ def line_of(data: object, path: Iterable[str | int]) -> int | None:
 
 
 def _key(data: LocatedDict, name: str) -> str | None:
-    return name if name in data.lines else next((key for key in data.lines if plain_name(key) == name), None)
+    return (
+        name if name in data.lines else next((key for key in data.lines if plain_name(key) == plain_name(name)), None)
+    )

@@ -1,12 +1,31 @@
 """The shape of claimwatch.yaml."""
 
+import re
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import Field, ValidatorFunctionWrapHandler, WrapValidator, field_validator
 
 from claimwatch.settings.arbiter import ArbiterSettings
-from claimwatch.settings.strict import RelativePath, Strict
+from claimwatch.settings.located import LocatedDict, line_of, plain_name
+from claimwatch.settings.strict import Invalid, RelativePath, Strict
+from claimwatch.settings.values import Days, Mailbox
+
+
+def _source_section(written: object, validate: ValidatorFunctionWrapHandler) -> dict[str, Any]:
+    """Plain names, with their lines kept for the errors that the source's own type will find."""
+    section = LocatedDict()
+    for key, value in validate(written).items():
+        name = plain_name(key)
+        if name in section:
+            raise Invalid("is given twice", key)
+        section[name] = value.strip().lower() if name in ("type", "channel") and isinstance(value, str) else value
+        if line := line_of(written, [key]):
+            section.lines[name] = line
+    return section
+
+
+SourceSection = Annotated[dict[str, Any], WrapValidator(_source_section)]
 
 
 class EmailSettings(Strict):
@@ -15,9 +34,9 @@ class EmailSettings(Strict):
     host: str
     port: int | None = Field(None, ge=1, le=65535, description="By default 587, 465 or 25, following `security`.")
     security: Literal["starttls", "tls", "none"] = "starttls"
-    sender: str = Field(alias="from")
+    sender: Mailbox = Field(alias="from")
     username: str | None = None
-    operator: str | None = Field(None, description="Told when a sweep fails outright; by default the sender.")
+    operator: Mailbox | None = Field(None, description="Told when a sweep fails outright; by default the sender.")
 
 
 class BudgetSettings(Strict):
@@ -49,13 +68,20 @@ class ShardSettings(Strict):
 
 class Settings(Strict):
     data_dir: RelativePath = Path("data")
-    database_url: str | None = None
+    database_url: str | None = Field(None, repr=False, description="May hold a password, so it is never shown.")
     watchlists: tuple[RelativePath, ...] = (Path("watchlists"),)
     arbiter: ArbiterSettings = ArbiterSettings()
-    sources: dict[str, dict[str, Any]] = Field({}, description="Each is validated by its own type, in the registry.")
+    sources: dict[str, SourceSection] = Field({}, description="Each is validated by its own type, in the registry.")
     documents_per_claim: int = Field(16, ge=1, description="The most new documents read for a claim in one night.")
     email: EmailSettings | None = None
     budget: BudgetSettings = BudgetSettings()
     serve: ServeSettings = ServeSettings()
     shards: ShardSettings | None = None
-    retention_days: int | None = Field(None, ge=1)
+    retention_days: Days | None = None
+
+    @field_validator("database_url")
+    @classmethod
+    def _is_an_address(cls, url: str | None) -> str | None:
+        if url and not re.match(r"[\w+]+://", url):
+            raise ValueError("should be an address such as postgresql://user@host/claimwatch")
+        return url or None

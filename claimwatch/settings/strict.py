@@ -1,13 +1,23 @@
 """Validation that forgives letter case and spacing, and whose errors a person can act on."""
 
+import re
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from enum import StrEnum
+from functools import cache
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, ValidationInfo, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
 from pydantic_core import ErrorDetails
 
 from claimwatch.core.errors import InputError
@@ -17,6 +27,8 @@ from claimwatch.settings.located import line_of, plain_name
 M = TypeVar("M", bound=BaseModel)
 
 _MOST_PROBLEMS = 10
+_SECRET = re.compile(r"^(?:\w+_)?(?:password|secret|token|api_?key)\b")
+_NO_SECRETS = "secrets are read only from the environment or .env; .env.example has their names"
 _PLAIN_WORDS = {
     "missing": "is required",
     "model_type": "should be a group of `name: value` settings",
@@ -42,12 +54,16 @@ class Invalid(ValueError):
 def _beside_settings(path: Path, info: ValidationInfo) -> Path:
     base: Path = (info.context or {}).get("base", Path())
     try:
-        return (base / path.expanduser()).resolve()
-    except (OSError, RuntimeError) as error:
+        return (base / Path(str(path).replace("\\", "/")).expanduser()).resolve()
+    except (OSError, RuntimeError, ValueError) as error:
         raise ValueError(f"is not a usable path: {error}") from None
 
 
-RelativePath = Annotated[Path, AfterValidator(_beside_settings)]
+def _digits_as_text(value: object) -> object:
+    return str(value) if isinstance(value, int) else value
+
+
+RelativePath = Annotated[Path, BeforeValidator(_digits_as_text), AfterValidator(_beside_settings)]
 """A path written relative to the settings file, and absolute once loaded."""
 
 
@@ -68,17 +84,22 @@ class Strict(BaseModel):
     def _known_names(cls, data: Any) -> Any:
         if not isinstance(data, Mapping):
             return data
-        kinds = {field.alias or name: _kinds(field.annotation) for name, field in cls.model_fields.items()}
+        kinds = _kinds_by_name(cls)
         values = {}
         for key, value in data.items():
             name = key if key in kinds else plain_name(str(key))
             if name not in kinds:
-                raise Invalid(unknown("setting", str(key), kinds), key)
+                raise Invalid(_NO_SECRETS if _SECRET.search(name) else unknown("setting", str(key), kinds), key)
             if name in values:
                 raise Invalid("is given twice", key)
             values[name] = _tidy(value, kinds[name])
         # A name with nothing after it keeps its default.
         return {name: value for name, value in values.items() if value is not None or NoneType in kinds[name]}
+
+
+@cache
+def _kinds_by_name(model: type[BaseModel]) -> dict[str, list[Any]]:
+    return {field.alias or name: _kinds(field.annotation) for name, field in model.model_fields.items()}
 
 
 def _kinds(annotation: Any) -> list[Any]:
@@ -93,7 +114,7 @@ def _tidy(value: object, kinds: list[Any]) -> object:
     """A choice may be in any letter case, and one value may stand for a list of one."""
     if isinstance(value, bool) and str in kinds and bool not in kinds:
         return str(value).lower()
-    if not isinstance(value, str | Path):
+    if not isinstance(value, str | int | Path):
         return value
     for kind in kinds:
         is_enum = isinstance(kind, type) and issubclass(kind, StrEnum)
@@ -118,12 +139,15 @@ def _name_only(name: str) -> str:
     return name if head == name else f"{head}…"
 
 
-def parse(model: type[M], data: object, where: str, base: Path = Path()) -> M:
-    """Validate `data`, or raise an InputError that starts with `where`. Values are not echoed: one may be a secret."""
+def parse(model: type[M], data: object, where: str, base: Path = Path(), *, written: object = None) -> M:
+    """Validate `data`, or raise an InputError that starts with `where`. Values are not echoed: one may be a secret.
+
+    Where `data` is an altered copy, line numbers come from `written`, the mapping as it was read.
+    """
     try:
         return model.model_validate(data, context={"base": base})
     except ValidationError as error:
-        problems = [_describe(details, data, where) for details in error.errors()]
+        problems = [_describe(details, written or data, where) for details in error.errors()]
     if len(problems) > _MOST_PROBLEMS:
         problems[_MOST_PROBLEMS:] = [f"{where}: and {len(problems) - _MOST_PROBLEMS} more"]
     raise InputError("\n".join(problems))

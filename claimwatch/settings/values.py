@@ -19,9 +19,9 @@ _OFF = ("off", "false", "no", "none", "never", "manual")
 
 
 def _days(value: object) -> object:
-    if not isinstance(value, str):
+    if not isinstance(value, str | bool):
         return value
-    text = " ".join(value.lower().split())
+    text = " ".join(str(value).lower().split())
     if found := _DURATION.fullmatch(text):
         return int(found[1]) * _DAYS_IN[found[2][0]]
     if not re.fullmatch(r"\d+(?:\.0)?", text):
@@ -48,14 +48,18 @@ def _mailbox(text: str) -> str:
     return text
 
 
-def _members(value: object) -> object:
+def split_members(text: str) -> list[str]:
     """Several members may share one cell or string, with commas, semicolons or line breaks between them."""
+    return [member.strip() for member in re.findall(r'(?:"[^"]*"|[^,;\n])+', text) if member.strip()]
+
+
+def _members(value: object) -> object:
     if not isinstance(value, list | tuple):
         return value
     members: list[object] = []
     for member in value:
         if isinstance(member, str):
-            members += filter(None, map(str.strip, re.findall(r'(?:"[^"]*"|[^,;\n])+', member)))
+            members += split_members(member)
         elif member is not None:
             members.append(member)
     return members
@@ -66,7 +70,8 @@ def _distinct(members: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _voice(text: str) -> str:
-    if re.search(r"\s", text):
+    # A name may hold spaces, but a domain or an account never does.
+    if re.search(r'^[-\[]|[\]"]$', text) or (" " in text and re.search(r"\w\w\.\w\w|@", text)):
         raise ValueError(f"'{text[:80]}' is not one domain, address or account; write port.example or @port")
     return text
 

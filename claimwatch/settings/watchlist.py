@@ -183,7 +183,7 @@ class Watchlist(Strict):
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         for name in self.required_sources:
-            if self.sources and name not in self.sources:
+            if self.sources and name.casefold() not in map(str.casefold, self.sources):
                 raise Invalid(f"'{name}' is not among this watchlist's sources", "required_sources")
         claims = {entry.identity for entry in self.claims}
         for position, topic in enumerate(self.topics):
