@@ -74,7 +74,7 @@ def _reader(
     last_resort = _local(meter, "or take 'local' out of arbiter.fallback") if chain[-1].model == LOCAL else None
     if models.lacks and not last_resort:
         raise InputError(models.lacks)
-    reader = ModelArbiter(str(chain[0].model), models, settings.packed, last_resort=last_resort)
+    reader = ModelArbiter(str(chain[0].model), models, settings.claims_per_request, last_resort=last_resort)
     if settings.second_opinion:
         return SecondOpinion(reader, _local(meter, "or turn arbiter.second_opinion off")), models
     return reader, models

@@ -1,15 +1,16 @@
 """The `arbiter:` section of claimwatch.yaml."""
 
 import re
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, model_validator
 
 from claimwatch.settings.providers import GEMINI, LOCAL, PROVIDERS, checked_model
 from claimwatch.settings.strict import Strict
 
-_FRUGAL_PACK = 4
+_FRUGAL = {"claims_per_request": 4, "scouts": False}
 
 
 def _address(url: str) -> str:
@@ -80,18 +81,15 @@ class ArbiterSettings(ModelSettings):
     fallback: tuple[Annotated[ModelSettings, BeforeValidator(_entry)], ...] = Field(
         (), description="Tried in order when the model fails. May end in `local`."
     )
-    frugal: bool = Field(False, description="Spend few requests: no scouts, and four claims to a request.")
-    claims_per_request: int | None = Field(None, ge=1, le=20, description="By default 1, or 4 when frugal.")
-    scouts: bool | None = Field(None, description="Let the model reword queries. By default on, unless frugal.")
+    frugal: StrictBool = Field(False, description="Changes two defaults: no scouts, and four claims to a request.")
+    claims_per_request: int = Field(1, ge=1, le=20)
+    scouts: bool = Field(True, description="Let the model reword queries and pick pages to open.")
     second_opinion: bool = Field(False, description="Have the local model check each stance.")
 
-    @property
-    def packed(self) -> int:
-        return self.claims_per_request or (_FRUGAL_PACK if self.frugal else 1)
-
-    @property
-    def scouting(self) -> bool:
-        return not self.frugal if self.scouts is None else self.scouts
+    @model_validator(mode="before")
+    @classmethod
+    def _frugal_defaults(cls, data: Any) -> Any:
+        return _FRUGAL | dict(data) if isinstance(data, Mapping) and data.get("frugal") else data
 
     @model_validator(mode="after")
     def _in_order(self) -> Self:

@@ -66,10 +66,10 @@ def test_a_stand_in_is_checked_like_a_setting(google, meter):
 
 
 def test_frugal_sets_two_things_that_can_each_be_overridden():
-    both = [(s.packed, s.scouting) for s in (settings(), settings(frugal=True))]
+    both = [(s.claims_per_request, s.scouts) for s in (settings(), settings(frugal=True))]
     assert both == [(1, True), (4, False)]
     mixed = settings(frugal=True, scouts=True, claims_per_request=8)
-    assert (mixed.packed, mixed.scouting) == (8, True)
+    assert (mixed.claims_per_request, mixed.scouts) == (8, True)
 
 
 @pytest.mark.parametrize(

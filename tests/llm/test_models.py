@@ -165,6 +165,7 @@ def test_geminis_billing_refusals_are_spent_quotas(google, meter, message):
         (200, {"code": 429, "message": "Rate limit exceeded: free-models-per-day"}, QuotaSpent),
         (200, {"code": 402, "message": "Insufficient credits"}, QuotaSpent),
         (200, {"code": 502, "message": "Upstream failed"}, Unreachable),
+        (403, {"code": 403, "message": "Your input was flagged for violence"}, BadResponse),
         (404, "model 'test-model' not found", Unconfigured),
         (400, {"code": "json_validate_failed"}, BadResponse),
     ],

@@ -61,24 +61,24 @@ def test_packed_claims_keep_their_evidence_apart(google, meter):
     assert quotes(tolls) == [[]]
 
 
-def test_a_claim_passed_over_in_a_pack_is_asked_alone(google, meter):
+def test_a_claim_passed_over_in_a_pack_is_a_failure_and_not_silence(google, meter):
     google.script("arbiter", {"claims": [marked(("d1", BRIDGE))]})
-    _, tolls = chosen(google, meter, frugal=True)[0].read([question(BRIDGE, BRIDGE), question(TOLLS, TOLLS)])
-    assert quotes(tolls) == [[TOLLS]]
-    assert [len(asked.claims) for asked in google.asked] == [2, 1]
-
-
-def test_a_claim_that_is_never_answered_is_a_failure_and_not_silence(google, meter):
-    google.script("arbiter", {"claims": [marked(("d1", BRIDGE))]}, {"claims": []}, {"claims": []})
     answers = chosen(google, meter, frugal=True)[0].read([question(BRIDGE, BRIDGE), question(TOLLS, TOLLS)])
     assert next(answers).claim.text == BRIDGE
-    with pytest.raises(BadResponse, match="no entry"):
+    with pytest.raises(BadResponse, match="passed over"):
         next(answers)
 
 
-def test_one_blocked_claim_does_not_sink_its_pack(google, meter):
+def test_a_reply_about_no_claim_is_repaired_and_then_a_failure(google, meter):
+    google.always["arbiter"] = {"claims": []}
+    with pytest.raises(BadResponse, match="no entry"):
+        list(chosen(google, meter)[0].read([question(BRIDGE, BRIDGE)]))
+    assert len(google.requests) == 2
+
+
+def test_one_blocked_claim_does_not_hold_up_the_next(google, meter):
     google.always["arbiter"] = lambda asked: Ended("SAFETY") if BRIDGE in asked.user else honest_reader(asked)
-    answers = chosen(google, meter, frugal=True)[0].read([question(BRIDGE, BRIDGE), question(TOLLS, TOLLS)])
+    answers = chosen(google, meter)[0].read([question(BRIDGE, BRIDGE), question(TOLLS, TOLLS)])
     assert quotes(next(answers)) == [[TOLLS]]
     with pytest.raises(BadResponse, match="SAFETY"):
         next(answers)

@@ -19,7 +19,8 @@ from claimwatch.arbiter.llm.wire import (
     Unanswered,
     by_status,
 )
-from claimwatch.core.errors import AuthFailed, QuotaSpent, ServiceError
+from claimwatch.core.errors import AuthFailed, BadResponse, QuotaSpent, ServiceError
+from claimwatch.outbound.secrets import redact
 from claimwatch.settings.arbiter import ModelSettings
 from claimwatch.settings.providers import PROVIDERS
 
@@ -116,7 +117,7 @@ def _tokens(usage: Json) -> Tokens | None:
 def _refusal(response: httpx.Response, body: Json, request: Request) -> ServiceError:
     error = body.get("error") or body
     error = error if isinstance(error, dict) else {"message": error}
-    message = str(error.get("message") or error.get("detail") or response.reason_phrase)
+    message = redact(str(error.get("message") or error.get("detail") or response.reason_phrase))
     said = f"{error.get('code')} {error.get('type')} {message}"
     status = response.status_code
     if response.is_success:
@@ -125,6 +126,8 @@ def _refusal(response: httpx.Response, body: Json, request: Request) -> ServiceE
         return QuotaSpent(f"the quota or credit is spent: {message[:200]}")
     if _TOO_LARGE.search(said):
         return TooLarge(message[:200])
+    if status == 403 and "flagged" in said:  # moderation of one prompt, not a refusal of the key
+        return BadResponse(message[:200])
     if status == 401 or _BAD_KEY.search(said):
         return AuthFailed("the API key was refused")  # the provider's own message may quote part of it
     if status != 429 and (request.schema or request.tools or request.json_object) and _FEATURE.search(said):

@@ -8,6 +8,7 @@ from google.genai import errors, types
 
 from claimwatch.arbiter.llm.wire import Call, Completion, NotSent, Request, Tokens, TooLarge, Unanswered, by_status
 from claimwatch.core.errors import AuthFailed, QuotaSpent, ServiceError
+from claimwatch.outbound.secrets import redact
 from claimwatch.settings.arbiter import ModelSettings
 
 _SHORTEST_TIMEOUT = 10
@@ -91,7 +92,7 @@ def _tokens(usage: types.GenerateContentResponseUsageMetadata | None) -> Tokens 
 
 
 def _refusal(error: errors.APIError) -> ServiceError:
-    message, details = str(error.message or error.status), str(error.details)
+    message, details = redact(str(error.message or error.status)), str(error.details)
     if error.code == 429 and re.search(r"'quotaId': '[^']*PerDay", details):
         return QuotaSpent("the daily quota is spent")
     if error.code == 402 or (error.code == 429 and _BILLING.search(message)):

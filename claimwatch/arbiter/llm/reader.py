@@ -83,7 +83,7 @@ class ModelArbiter:
     last_resort: Arbiter | None = None
 
     def read(self, questions: Sequence[Question]) -> Iterator[Answer]:
-        """A claim that no model can read does not hold up the rest: its failure is raised last."""
+        """A bad reply does not hold up the other requests: it is raised last, and the caller may ask again alone."""
         questions = [question for question in questions if question.passages]
         size = self.claims_per_call
         waiting = [questions[start : start + size] for start in range(0, len(questions), size)]
@@ -91,25 +91,28 @@ class ModelArbiter:
         while waiting:
             pack = waiting.pop(0)
             try:
-                answers, passed_over = self._ask(pack)
+                yield from self._read_pack(pack)
             except TooLarge:
                 waiting[:0] = _halves(pack)
-            except ServiceError as error:
-                if isinstance(error, BadResponse) and len(pack) > 1:
-                    waiting[:0] = [[question] for question in pack]
-                elif self.last_resort:
-                    yield from self.last_resort.read(pack)
-                elif isinstance(error, BadResponse):
-                    failure = failure or error
-                else:
-                    raise
-            else:
-                yield from answers
-                waiting[:0] = [[question] for question in passed_over]
+            except BadResponse as error:
+                failure = failure or error
         if failure:
             raise failure
 
-    def _ask(self, pack: Sequence[Question]) -> tuple[list[Answer], list[Question]]:
+    def _read_pack(self, pack: Sequence[Question]) -> Iterator[Answer]:
+        try:
+            answers = self._ask(pack)
+        except ServiceError as error:
+            worth_dividing = isinstance(error, TooLarge) or (isinstance(error, BadResponse) and len(pack) > 1)
+            if worth_dividing or not self.last_resort:
+                raise
+            yield from self.last_resort.read(pack)
+            return
+        yield from answers
+        if len(answers) < len(pack):
+            raise BadResponse("the reply passed over a claim")
+
+    def _ask(self, pack: Sequence[Question]) -> list[Answer]:
         sheets = _named(pack)
         passages = sum(len(sheet.passages) for sheet in sheets)
 
@@ -125,11 +128,7 @@ class ModelArbiter:
             check=answers_something,
             divisible=passages > 1,
         )
-        marked = [reply.marks(sheet.name) for sheet in sheets]
-        return (
-            [sheet.answer(marks, reader) for sheet, marks in zip(sheets, marked, strict=True) if marks is not None],
-            [question for question, marks in zip(pack, marked, strict=True) if marks is None],
-        )
+        return [sheet.answer(marks, reader) for sheet in sheets if (marks := reply.marks(sheet.name)) is not None]
 
 
 def _named(pack: Sequence[Question]) -> list[_Sheet]:
