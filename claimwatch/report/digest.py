@@ -1,5 +1,6 @@
 """The body of the email: as much of a page as fits below the size at which mail clients clip."""
 
+import quopri
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
@@ -14,9 +15,9 @@ from claimwatch.report.markup import html_templates
 from claimwatch.report.page import Entry, Group, Page
 from claimwatch.report.wording import count, series
 
-MOST_BYTES = 70_000
-"""Leaves room below 80 KB for the transfer encoding."""
+MOST_BYTES = 78_000
 _MOST_LINES = 250
+_MOST_ALERTS = 12
 _QUOTED_STORIES = 15
 _QUOTED_FIRST_RULINGS = 20
 _URGENCY = {"correction": 0, "change": 1, "review": 2, "overtaken": 3, "new": 5, None: 6}
@@ -40,6 +41,10 @@ class Selection:
     def quoted(self) -> set[Entry]:
         first = self.page.of_kind("new")
         return {*self._stories[:_QUOTED_STORIES], *(first if len(first) <= _QUOTED_FIRST_RULINGS else ())}
+
+    @property
+    def most_alerts(self) -> int:
+        return min(_MOST_ALERTS, self.room + 1)
 
     @property
     def sections(self) -> Iterator[tuple[Section, list[tuple[Group, list[Entry]]]]]:
@@ -81,10 +86,16 @@ def bodies(page: Page) -> tuple[str, str]:
         return _inliner.inline(template.render(page=page, selection=Selection(page, room)))
 
     room = _MOST_LINES
-    if len((body := html(room)).encode()) > MOST_BYTES:
-        room = bisect_right(range(1, room), MOST_BYTES, key=lambda lines: len(html(lines).encode()))
+    if encoded_size(body := html(room)) > MOST_BYTES:
+        room = bisect_right(range(1, room), MOST_BYTES, key=lambda lines: encoded_size(html(lines)))
         body = html(room)
     return render.text("report/digest.txt", markdown=False, page=page, selection=Selection(page, room)), body
+
+
+def encoded_size(html: str) -> int:
+    """As it travels, which for text beyond ASCII is up to three times its size in UTF-8."""
+    encoded = quopri.encodestring(html.encode())
+    return len(encoded) + encoded.count(b"\n")
 
 
 def _urgency(entry: Entry) -> int:

@@ -8,6 +8,7 @@ from typing import Literal
 from claimwatch.core.reviews import ReviewNote
 from claimwatch.core.rulings import Ruling, SourceCheck
 from claimwatch.core.types import Usage
+from claimwatch.report.lines import Line
 
 
 @dataclass(frozen=True)
@@ -50,3 +51,6 @@ class Edition:
     @property
     def rulings(self) -> list[Ruling]:
         return [ruling for section in self.sections for ruling in section.rulings]
+
+    def line(self, ruling: Ruling) -> Line:
+        return Line(ruling, self.reviews.get(ruling.key), self.review_url)

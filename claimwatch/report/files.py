@@ -7,18 +7,23 @@ from contextlib import suppress
 from pathlib import Path
 
 from claimwatch.core.errors import StoreError
+from claimwatch.core.types import sha256
 from claimwatch.report import render
 from claimwatch.report.edition import Edition
 
 
 def write_reports(edition: Edition, folder: Path) -> Path:
     """Writes the HTML and the Markdown side by side, and returns the path of the HTML."""
-    names = "-".join(section.name for section in edition.sections)
-    stem = "-".join(filter(None, [edition.night.isoformat(), _slug(names)[:60], _slug(edition.run)[-40:]]))
-    path = folder / f"{stem}.html"
+    path = folder / f"{stem(edition)}.html"
     write_atomically(path.with_suffix(".md"), render.markdown(edition))
     write_atomically(path, render.html(edition))
     return path
+
+
+def stem(edition: Edition) -> str:
+    """The night, the watchlists and a hash of the run, which keeps one sweep from replacing another's."""
+    names = _slug("-".join(section.name for section in edition.sections))[:60].strip("-")
+    return "-".join(filter(None, [edition.night.isoformat(), names, sha256(edition.run)[:6]]))
 
 
 def write_atomically(path: Path, text: str) -> None:

@@ -24,7 +24,7 @@ class Alert:
 
 def alerts(edition: Edition) -> list[Alert]:
     problems = [
-        Alert(f"problem:{fingerprint(problem)[:16]}", "a problem", "Problem.", sentence(shorten(problem, 2 * _DETAIL)))
+        Alert(f"problem:{fingerprint(problem)[:16]}", "a problem", "Problem.", sentence(problem))
         for problem in distinct(edition.problems)
     ]
     return [*_outages(edition), *_unruled(edition), *problems, *_gap(edition)]
@@ -71,7 +71,7 @@ def _outages(edition: Edition) -> Iterator[Alert]:
         worst = next((check for check in failed if check.status is not Status.PARTIAL), failed[0])
         partly = worst.status is Status.PARTIAL
         cause = FAILURES[worst.status].capitalize()
-        detail = [sentence(f"{cause}: {shorten(worst.detail, _DETAIL)}" if worst.detail else cause)]
+        detail = [sentence(f"{cause} ({shorten(worst.detail, _DETAIL).rstrip('.')})" if worst.detail else cause)]
         since = edition.failing_since.get(source)
         if since and since < edition.night:
             detail.append(f"Failing since {day(since)} ({count((edition.night - since).days + 1, 'night')}).")
@@ -88,7 +88,7 @@ def _unruled(edition: Edition) -> Iterator[Alert]:
     pending = sum(ruling.pending for ruling in edition.rulings)
     if pending or edition.paused:
         why = sentence(shorten(edition.paused or "", _DETAIL))
-        rest = f"{count(pending, 'claim')} pending until it is resumed, or the next sweep." if pending else ""
+        rest = f"{count(pending, 'claim')} will wait until it resumes, or for the next sweep." if pending else ""
         yield Alert("paused", "run paused", "The run paused.", f"{why[:1].upper()}{why[1:]} {rest}".strip())
     failed = [ruling for ruling in edition.rulings if (ruling.stale or ruling.label is None) and not ruling.pending]
     if failed:

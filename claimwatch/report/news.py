@@ -59,8 +59,8 @@ class News:
     """Publishers that the reader was relying on, each with what became of its document."""
 
 
-Rewritten = Callable[[Cited], bool]
-"""Whether a quote is missing from the newest version of its document."""
+Rewritten = Callable[[Ruling, Cited], bool]
+"""Whether a quote is missing from the version of its document that a ruling was made on."""
 
 
 def news_for(line: Line, told: Told | None, rewritten: Rewritten) -> News | None:
@@ -101,7 +101,6 @@ def after_telling(line: Line, told: Told | None, night: date) -> Told | None:
         return told
     # A fact that goes back for sign-off has not been taken back, so its fall would still need a correction.
     fact = line.fact or (line.awaiting and told is not None and told.fact)
-    cited = tuple(Cited.of(item) for item in ruling.evidence if not item.folded or item.primary or item.trusted)
     return Told(
         claim=ruling.claim,
         label=line.standing,
@@ -109,14 +108,16 @@ def after_telling(line: Line, told: Told | None, night: date) -> Told | None:
         as_of=ruling.as_of,
         sent=night,
         serial=ruling.serial,
-        cited=cited,
+        cited=tuple(Cited.of(quote.evidence) for quote in line.quotes),
         review=_review(line),
     )
 
 
 def after_silence(line: Line, told: Told | None) -> Told | None:
-    """With no email there was no change, so the label is known to have held until tonight."""
-    return told and told.replace(as_of=max(told.as_of, line.ruling.as_of))
+    """Notes that the label held until tonight, so that back-filling a night before this one is known as such."""
+    if told is None or line.standing is not told.label:
+        return told
+    return told.replace(as_of=max(told.as_of, line.ruling.as_of))
 
 
 def _review(line: Line) -> str | None:
@@ -136,6 +137,6 @@ def _withdrawn(ruling: Ruling, told: Told, rewritten: Rewritten) -> tuple[tuple[
         stands = (cited.key, cited.sha256) in versions or (cited.key, cited.quote_sha256) in quotes
         if cited.stance in relied_on and cited.key in gone:
             fates[cited.key] = (cited.publisher, gone[cited.key])
-        elif cited.stance in relied_on and not stands and rewritten(cited):
+        elif cited.stance in relied_on and not stands and rewritten(ruling, cited):
             fates[cited.key] = (cited.publisher, _REWRITTEN)
     return tuple(dict.fromkeys(fates.values()))

@@ -4,11 +4,12 @@ Everything here is counted from the rulings, so it cannot say more than they do.
 """
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from claimwatch.core.rulings import Cause
 from claimwatch.core.types import Label, sha256
 from claimwatch.report import health, quotes, wording
 from claimwatch.report.edition import Edition, Section
@@ -17,7 +18,8 @@ from claimwatch.report.news import Kind, News, overnight
 from claimwatch.report.wording import count, day, label_words, mid_sentence, series
 
 _TONES = [Label.ESTABLISHED, "awaiting", *list(Label)[1:], "unruled"]
-_NOUNS: dict[Kind, str] = {"correction": "correction", "change": "change", "review": "review", "new": "first ruling"}
+_NOUNS: dict[Kind, str] = {"correction": "correction", "change": "change", "review": "review", "new": "new claim"}
+_TOLD_BY_WITHDRAWALS = (Cause.SOURCE_EDITED, Cause.SOURCE_RETRACTED)
 _CLAIM_IN_SUBJECT = 90
 
 Occasion = Literal["Update", "Back-fill"]
@@ -57,7 +59,7 @@ class Entry:
         if before.claim != self.line.ruling.claim:
             parts.append(f"It was worded “{before.claim}”")
         parts += [f"A source from {publisher} {fate}." for publisher, fate in self.news.withdrawn[:5]]
-        if self.news.cause and not self.news.withdrawn:
+        if self.news.cause and not (self.news.withdrawn and self.news.cause in _TOLD_BY_WITHDRAWALS):
             parts.append(wording.CAUSES[self.news.cause])
         if self.news.withdrawn and not self.was:
             parts.append("The label holds on the evidence that remains.")
@@ -98,13 +100,14 @@ class Page:
     edition: Edition
     news: Mapping[str, News] | None = None
     """By `Ruling.key`. By default, what changed since the previous ruling."""
+    only: Collection[str] | None = None
+    """The keys of the rulings to show, if not all. The night's health is still that of them all."""
     occasion: Occasion | None = None
     """Set when this is not the night's one regular digest."""
 
     @cached_property
     def entries(self) -> list[Entry]:
-        edition = self.edition
-        lines = [Line(ruling, edition.reviews.get(ruling.key), edition.review_url) for ruling in edition.rulings]
+        lines = [self.edition.line(r) for r in self.edition.rulings if self.only is None or r.key in self.only]
         return [Entry(line, overnight(line) if self.news is None else self.news.get(line.ruling.key)) for line in lines]
 
     def of_kind(self, kind: Kind) -> list[Entry]:
@@ -161,10 +164,11 @@ class Page:
     def headline(self) -> str:
         if counts := self._counts():
             return series(counts)
-        if all(entry.line.unruled for entry in self.entries):
-            return "Nothing was checked" if self.entries or self.alerts else "No claims to report"
+        ruled = sum(not entry.line.unruled for entry in self.entries)
         if self.occasion:
-            return count(len(self.entries), "ruling")
+            return count(ruled, "ruling") if ruled else "No new ruling"
+        if not ruled:
+            return "Nothing was ruled" if self.entries or self.alerts else "No claims to report"
         return "No change seen, but the check was incomplete" if self.alerts else "No change"
 
     @property
@@ -198,8 +202,9 @@ class Page:
 
 def _groups(section: Section, by_key: Mapping[str, Entry]) -> list[Group]:
     by_topic: dict[str | None, list[Entry]] = {topic: [] for topic in (None, *section.topics)}
-    for ruling in sorted(section.rulings, key=lambda ruling: by_key[ruling.key].line.unruled):
-        by_topic.setdefault(ruling.topic, []).append(by_key[ruling.key])
+    shown = (by_key[ruling.key] for ruling in section.rulings if ruling.key in by_key)
+    for entry in sorted(shown, key=lambda entry: entry.line.unruled):
+        by_topic.setdefault(entry.line.ruling.topic, []).append(entry)
     return [
         Group(topic, entries, thin_records(section.topic_checks.get(topic or "", ())))
         for topic, entries in by_topic.items()

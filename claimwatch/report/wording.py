@@ -7,6 +7,7 @@ from urllib.parse import quote, urlsplit
 from zoneinfo import ZoneInfo
 
 from claimwatch.core.claims import Policy
+from claimwatch.core.origins import is_bare_date
 from claimwatch.core.rulings import Cause, Why
 from claimwatch.core.types import Label, Status, Usage
 
@@ -101,8 +102,7 @@ def day(when: date) -> str:
 
 
 def local_date(moment: datetime, timezone: str) -> date:
-    """Midnight sharp is a date that came without a time, and stays the date that it was."""
-    if moment.tzinfo is None or (moment.hour, moment.minute, moment.second) == (0, 0, 0):
+    if moment.tzinfo is None or is_bare_date(moment):
         return moment.date()
     try:
         return moment.astimezone(ZoneInfo(timezone)).date()
@@ -125,12 +125,14 @@ def percent(share: float) -> str:
 
 
 def cost(usage: Usage) -> str:
-    if usage.usd is None:
-        price = "cost unpriced"
-    else:
-        price = "under $0.01" if 0 < usage.usd < 0.01 else f"${usage.usd:,.2f}"
     tokens = [count(usage.tokens, "token")] if usage.tokens else []
-    return ", ".join([count(usage.model_calls, "model call"), *tokens, price])
+    return ", ".join([count(usage.model_calls, "model call"), *tokens, _price(usage.usd)])
+
+
+def _price(usd: float | None) -> str:
+    if usd is None:
+        return "cost unpriced"
+    return "under $0.01" if 0 < usd < 0.01 else f"${usd:,.2f}"
 
 
 def web_address(url: str | None) -> str | None:

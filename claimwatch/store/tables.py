@@ -37,9 +37,8 @@ class ProgressRow(SQLModel, table=True):
     claim_key: str = Field(primary_key=True, index=True)
     position: int
     claim: str
-    checks: str | None = None
-    """The sources' statuses, once they have been searched."""
-    scouted: bool = False
+    searches: str | None = None
+    """Which queries each source has answered, and how."""
     ruling: int | None = None
     error: str | None = None
 
@@ -202,8 +201,11 @@ class OutboxRow(SQLModel, table=True):
     id: int | None = Field(default=None, primary_key=True)
     recipient: str = Field(index=True)
     night: date | None = None
+    covers: str = "[]"
+    """What a digest says, as tokens, so that sweeping its night again does not repeat it."""
     message_id: str
     message: bytes
+    """Emptied once sent."""
     attempts: int = 0
     error: str | None = None
     queued: datetime = Field(default_factory=now)
@@ -217,6 +219,4 @@ class ToldRow(SQLModel, table=True):
 
     recipient: str = Field(primary_key=True)
     claim_key: str = Field(primary_key=True)
-    night: date
-    ruling: int | None = None
-    as_fact: bool = False
+    body: str

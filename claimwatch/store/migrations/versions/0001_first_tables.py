@@ -38,6 +38,7 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("recipient", sa.String(), nullable=False),
         sa.Column("night", sa.Date(), nullable=True),
+        sa.Column("covers", sa.String(), nullable=False),
         sa.Column("message_id", sa.String(), nullable=False),
         sa.Column("message", sa.LargeBinary(), nullable=False),
         sa.Column("attempts", sa.Integer(), nullable=False),
@@ -106,9 +107,7 @@ def upgrade() -> None:
         "told",
         sa.Column("recipient", sa.String(), nullable=False),
         sa.Column("claim_key", sa.String(), nullable=False),
-        sa.Column("night", sa.Date(), nullable=False),
-        sa.Column("ruling", sa.Integer(), nullable=True),
-        sa.Column("as_fact", sa.Boolean(), nullable=False),
+        sa.Column("body", sa.String(), nullable=False),
         sa.PrimaryKeyConstraint("recipient", "claim_key"),
     )
     op.create_table(
