@@ -139,3 +139,11 @@ def test_a_second_opinion_sets_doubted_stances_aside(google, meter, local, passa
     reading, weather = answer.readings.values()
     assert (bool(reading.marks), reading.set_aside) == (stands, None if stands else "second_opinion")
     assert (weather.marks, weather.set_aside) == ((), None)
+
+
+def test_the_schema_offers_only_the_names_that_were_shown(google, meter):
+    list(chosen(google, meter)[0].read([question(BRIDGE, BRIDGE, TOLLS)]))
+    entry = google.asked[0].body["generationConfig"]["responseJsonSchema"]["properties"]["claims"]["items"][
+        "properties"
+    ]
+    assert (entry["claim"]["enum"], entry["marks"]["items"]["properties"]["document"]["enum"]) == (["c1"], ["d1", "d2"])

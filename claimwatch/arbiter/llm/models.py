@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
-from claimwatch.arbiter.llm import schemas
 from claimwatch.arbiter.llm.endpoint import Endpoint
 from claimwatch.arbiter.llm.prompts import Prompt, Role, Tier, compose, correction, parts
+from claimwatch.arbiter.llm.schemas import Expected, parse, portable, tool
 from claimwatch.arbiter.llm.wire import Call, TooLarge
 from claimwatch.core.errors import BadResponse, QuotaSpent, RateLimited, ServiceError
 from claimwatch.outbound.limiter import Limiters
@@ -65,25 +65,15 @@ class Models:
 
     def ask(self, role: Role, prompt: Prompt, schema: type[T], claims: Sequence[str] = ()) -> T:
         """A reply that `schema` accepts. One that it refuses, in a validator too, gets one repair."""
-        return self.consult(role, prompt, schema, claims)[0]
+        return self.consult(role, prompt, Expected(schema), claims)[0]
 
     def consult(
-        self,
-        role: Role,
-        prompt: Prompt,
-        schema: type[T],
-        claims: Sequence[str] = (),
-        *,
-        check: Callable[[T], None] | None = None,
-        divisible: bool = False,
+        self, role: Role, prompt: Prompt, expected: Expected[T], claims: Sequence[str] = (), *, divisible: bool = False
     ) -> tuple[T, str]:
-        """Like `ask`, and names the model that answered.
-
-        `check` raises a ValueError to refuse a reply. If `divisible`, TooLarge is raised before falling back.
-        """
+        """Like `ask`, and names the model that answered. If `divisible`, TooLarge is raised before falling back."""
 
         def attempt(endpoint: Endpoint) -> tuple[T, str]:
-            return self._repaired(endpoint, role, prompt, schema, claims, check), endpoint.name
+            return self._repaired(endpoint, role, prompt, expected, claims), endpoint.name
 
         return self._first_to_answer(role, claims, attempt, divisible)
 
@@ -91,14 +81,14 @@ class Models:
         self, role: Role, prompt: Prompt, tools: Mapping[str, type[BaseModel]], claims: Sequence[str] = ()
     ) -> list[Call]:
         """The calls that a model proposes, unchecked; none when it is done. Raises Malformed, and repairs nothing."""
-        request = replace(compose(role, prompt), tools=[schemas.tool(*each) for each in tools.items()])
+        request = replace(compose(role, prompt), tools=[tool(*each) for each in tools.items()])
         completion, native = self._first_to_answer(role, claims, lambda e: e.complete(role.name, request, claims))
         if completion.problem:
             raise Malformed(completion.problem)
         if native:
             return list(completion.calls)
         try:
-            return [Call(call.tool, call.arguments) for call in schemas.parse(completion.text, _WrittenCalls).calls]
+            return [Call(call.tool, call.arguments) for call in parse(completion.text, _WrittenCalls).calls]
         except ValueError as error:
             raise Malformed(str(error)) from None
 
@@ -106,7 +96,7 @@ class Models:
         """Put one small question to each model, cheap tiers included, and say how it failed, if it did."""
         for endpoint in dict.fromkeys(self._strong + self._cheap_first):
             try:
-                self._repaired(endpoint, _PROBE, "Are you ready?", _Ready, (), None)
+                self._repaired(endpoint, _PROBE, "Are you ready?", Expected(_Ready), ())
             except ServiceError as error:
                 yield endpoint.name, type(error)(redact(str(error)))
             else:
@@ -129,27 +119,15 @@ class Models:
         raise _overall(failures)
 
     def _repaired(
-        self,
-        endpoint: Endpoint,
-        role: Role,
-        prompt: Prompt,
-        schema: type[T],
-        claims: Sequence[str],
-        check: Callable[[T], None] | None,
+        self, endpoint: Endpoint, role: Role, prompt: Prompt, expected: Expected[T], claims: Sequence[str]
     ) -> T:
+        schema = portable(expected.schema, expected.names)
         for _ in ("first try", "repair"):
-            request = replace(compose(role, prompt), schema=schemas.portable(schema))
-            completion, _native = endpoint.complete(role.name, request, claims)
+            completion, _native = endpoint.complete(role.name, replace(compose(role, prompt), schema=schema), claims)
             try:
-                if completion.problem:
-                    raise ValueError(completion.problem)
-                reply = schemas.parse(completion.text, schema)
-                if check:
-                    check(reply)
+                return expected.read(completion)
             except ValueError as error:
                 problem = str(error)
-            else:
-                return reply
             self._meter.note("unusable", role.name, claims, model=endpoint.name, why=problem)
             prompt = [*parts(prompt), *correction(problem)]
             if completion.truncated:

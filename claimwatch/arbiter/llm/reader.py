@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from claimwatch.arbiter.base import Answer, Arbiter, Passage, Question
 from claimwatch.arbiter.llm.models import Models
 from claimwatch.arbiter.llm.prompts import Data, Role, Tier
+from claimwatch.arbiter.llm.schemas import Expected
 from claimwatch.arbiter.llm.wire import TooLarge
 from claimwatch.core.claims import Claim
 from claimwatch.core.documents import Mark, Reading
@@ -114,19 +115,18 @@ class ModelArbiter:
 
     def _ask(self, pack: Sequence[Question]) -> list[Answer]:
         sheets = _named(pack)
-        passages = sum(len(sheet.passages) for sheet in sheets)
+        documents = [name for sheet in sheets for name in sheet.passages]
 
         def answers_something(reply: _Reply) -> None:
             if all(reply.marks(sheet.name) is None for sheet in sheets):
                 raise ValueError(f"'claims' has no entry whose 'claim' is {' or '.join(s.name for s in sheets)}")
 
         reply, reader = self.models.consult(
-            replace(ARBITER, reply_tokens=_TOKENS_PER_MARK * (passages + 1)),
+            replace(ARBITER, reply_tokens=_TOKENS_PER_MARK * (len(documents) + 1)),
             [data for sheet in sheets for data in sheet.data()],
-            _Reply,
+            Expected(_Reply, {"claim": [sheet.name for sheet in sheets], "document": documents}, answers_something),
             [question.claim.key for question in pack],
-            check=answers_something,
-            divisible=passages > 1,
+            divisible=len(documents) > 1,
         )
         return [sheet.answer(marks, reader) for sheet in sheets if (marks := reply.marks(sheet.name)) is not None]
 

@@ -2,11 +2,13 @@
 
 import json
 import re
-from typing import Any, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from claimwatch.arbiter.llm.wire import Json, Tool
+from claimwatch.arbiter.llm.wire import Completion, Json, Tool
 
 T = TypeVar("T", bound=BaseModel)
 
@@ -14,10 +16,32 @@ _PORTABLE = {"type", "description", "enum", "minItems", "maxItems", "minimum", "
 _THOUGHTS = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
 
 
-def portable(model: type[BaseModel]) -> Json:
+@dataclass(frozen=True)
+class Expected(Generic[T]):
+    """The reply that a request is after."""
+
+    schema: type[T]
+    names: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The values to offer for fields of these names. They steer the model, and are not enforced on arrival."""
+    check: Callable[[T], None] = lambda reply: None
+    """Raises a ValueError to refuse a reply."""
+
+    def read(self, completion: Completion) -> T:
+        if completion.problem:
+            raise ValueError(completion.problem)
+        reply = parse(completion.text, self.schema)
+        self.check(reply)
+        return reply
+
+
+def portable(model: type[BaseModel], names: Mapping[str, Sequence[str]] | None = None) -> Json:
     """References inlined, every property required, every object closed. Other constraints are checked on arrival."""
     schema = model.model_json_schema()
-    return _simplified(schema, schema.get("$defs", {}))
+    definitions = schema.get("$defs", {})
+    for each in [schema, *definitions.values()]:
+        for name, values in (names or {}).items():
+            each.get("properties", {}).get(name, {}).update(enum=list(values))
+    return _simplified(schema, definitions)
 
 
 def _simplified(node: Json, definitions: Json) -> Json:
