@@ -47,8 +47,7 @@ def quiet_sources(edition: Edition) -> str | None:
 
 
 def _checks(edition: Edition) -> dict[str, list[SourceCheck]]:
-    # A stale ruling repeats the searches of an earlier night.
-    groups = [ruling.sources_checked for ruling in edition.rulings if not ruling.stale]
+    groups = [ruling.sources_checked for ruling in edition.rulings]
     groups += [checks for section in edition.sections for checks in section.topic_checks.values()]
     by_source: dict[str, list[SourceCheck]] = {}
     for group in groups:

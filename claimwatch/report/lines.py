@@ -137,8 +137,7 @@ class Line:
 
     @cached_property
     def thin(self) -> list[Thin]:
-        # A stale ruling repeats the searches of an earlier night.
-        return [] if self.ruling.stale else thin_records(self.ruling.sources_checked, self.ruling.thin)
+        return thin_records(self.ruling.sources_checked, self.ruling.thin)
 
     @property
     def left_out(self) -> list[tuple[str, list[Mention]]]:

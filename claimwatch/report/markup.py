@@ -46,7 +46,6 @@ def _environment(escape: Callable[[str], str]) -> Environment:
     environment.filters = environment.filters | {
         "day": wording.day,
         "counted": wording.count,
-        "cost": wording.cost,
         "shorten": wording.shorten,
         "sentence": wording.sentence,
         "mid_sentence": wording.mid_sentence,

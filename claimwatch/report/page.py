@@ -4,12 +4,12 @@ Everything here is counted from the rulings, so it cannot say more than they do.
 """
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from claimwatch.core.rulings import Cause
+from claimwatch.core.rulings import Cause, SourceCheck
 from claimwatch.core.types import Label, sha256
 from claimwatch.report import health, quotes, wording
 from claimwatch.report.edition import Edition, Section
@@ -87,11 +87,16 @@ class Group:
 
     topic: str | None
     entries: list[Entry]
-    thin: list[Thin]
+    checks: Sequence[SourceCheck]
+    """The topic's own searches."""
+
+    @property
+    def thin(self) -> list[Thin]:
+        return thin_records(self.checks)
 
     @property
     def emptiness(self) -> str:
-        failed = any(record.failed for record in self.thin)
+        failed = not self.checks or any(check.status.failed for check in self.checks)
         return "No assertion to report, but the search was incomplete." if failed else "No assertion to report."
 
 
@@ -160,6 +165,13 @@ class Page:
     def legend(self) -> list[tuple[str, str, str]]:
         return [(tone, words, wording.MEANINGS[Label(tone)]) for tone, words, _ in self.tally if tone in list(Label)]
 
+    @property
+    def colophon(self) -> str:
+        """Who read the evidence, and what the run cost."""
+        readers = wording.distinct(e.read_by for r in self.edition.rulings for e in r.evidence if e.read_by)
+        read = f"Evidence read by {series(readers, 5)}. " if readers else ""
+        return f"{read}Run {self.edition.run}: {wording.cost(self.edition.usage)}."
+
     @cached_property
     def headline(self) -> str:
         if counts := self._counts():
@@ -206,7 +218,7 @@ def _groups(section: Section, by_key: Mapping[str, Entry]) -> list[Group]:
     for entry in sorted(shown, key=lambda entry: entry.line.unruled):
         by_topic.setdefault(entry.line.ruling.topic, []).append(entry)
     return [
-        Group(topic, entries, thin_records(section.topic_checks.get(topic or "", ())))
+        Group(topic, entries, section.topic_checks.get(topic or "", ()))
         for topic, entries in by_topic.items()
         if entries or topic
     ]

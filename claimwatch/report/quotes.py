@@ -62,7 +62,7 @@ def attribution(ruling: Ruling) -> str:
     ranked = sorted(voices.values(), key=lambda item: (_sides(ruling).index(item.stance), _has_stake(item)))
     parts = []
     for (stance, stake), group in groupby(ranked, lambda item: (item.stance, _has_stake(item))):
-        names = distinct(item.publisher for item in group)
+        names = distinct(map(_name_with_caveats, group))
         who = series(names, _NAMED_IN_LINE)
         if stake:
             one, many = ("denies", "deny") if stance is Stance.REFUTES else ("says", "say")
@@ -112,6 +112,12 @@ def _leads(ordered: Sequence[Evidence]) -> dict[tuple[str, bool], Evidence]:
 
 def _has_stake(item: Evidence) -> bool:
     return item.interested or item.claimant
+
+
+def _name_with_caveats(item: Evidence) -> str:
+    """An unchanged claim gets only its line in the digest, so the line must say what is doubtful about a paper."""
+    notices = ", ".join(notice.replace("_", " ") for notice in item.notices)
+    return f"{item.publisher} [{notices}]" if notices else item.publisher
 
 
 def _kinds(voices: Sequence[Evidence]) -> str:

@@ -1,5 +1,6 @@
 """A fictional desk's rulings, built by hand for the tests of reports."""
 
+from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 
 from claimwatch.core.reviews import ReviewNote
@@ -114,6 +115,7 @@ def busy_night():
         ruling("unverified", id="cost", claim="Repairs will cost £4 million.", topic="Repairs", first=True, **thin),
     )
     section = Section("harbour", (EXPERT,), "always", rulings, ("Repairs", "Dredging"), ("Divers were called.",))
+    section = replace(section, topic_checks={"Dredging": (check("library"),)})
     return Edition(
         "sweep-2026-04-03",
         night(3),

@@ -81,6 +81,15 @@ def test_an_outage_and_an_empty_search_never_read_alike():
     assert all("“elwick bridge”" in form for report in (empty, down) for form in every_form(report)[:2])
 
 
+def test_an_outage_shows_even_when_no_claim_could_be_ruled():
+    says(edition(ruling(stale=True, sources_checked=(check(status="auth_failed"),))), "Could not search posts")
+
+
+def test_a_topic_that_could_not_be_searched_does_not_look_quiet():
+    section = Section("harbour", topics=("Repairs",), topic_checks={"Repairs": (check(status="unreachable"),)})
+    says(Edition("run", night(1), (section,)), "the search was incomplete", "Could not search posts")
+
+
 def test_fifty_thin_claims_are_each_flagged_and_summed_up_once():
     fifty = edition(*(ruling(id=str(n), sources_checked=(check(),), first=True) for n in range(50)))
     for form in every_form(fifty):
@@ -93,7 +102,7 @@ def test_the_full_report_gives_the_standing_of_each_quote():
         for phrase in (
             "(port.example and harbourtimes.example; objection from x.com/gull)",
             "Counted once with coastpost.example (wire copy)",
-            "(cables.example denies; supported by papers.example)",
+            "(cables.example denies; supported by papers.example [preprint])",
             "x.com/drivers says",
             "1 publisher and 1 account",
             "For: 1 Apr 2026. Against: undated.",
