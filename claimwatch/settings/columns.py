@@ -14,6 +14,8 @@ from claimwatch.settings.prose import unquote
 from claimwatch.settings.watchlist import ClaimEntry, TopicEntry, Watchlist
 
 MAX_TITLE_ROWS = 30
+MAX_ROWS = 100_000
+MAX_COLUMNS = 200
 
 ENTRY_COLUMNS = {*ClaimEntry.model_fields, *TopicEntry.model_fields}
 LABEL_COLUMNS = {f"label_{label}": str(label) for label in Label}
@@ -46,13 +48,20 @@ class Header(NamedTuple):
     """The meaning of each column; None for one that is not read."""
 
     @property
-    def fit(self) -> tuple[int, int, bool]:
+    def is_sentence(self) -> bool:
+        """`The app drops images, text, and links` holds a column's name by chance."""
+        first, *others = self.row.cells
+        spaced = bool(others) and all(cell.startswith(" ") for cell in others)
+        wordy = len(first.split()) > 2 or self.row.filled[-1].endswith(".")
+        return spaced and wordy and sum(map(bool, self.columns)) == 1
+
+    @property
+    def fit(self) -> tuple[int, bool, int]:
         """How much the row looks like a header. A lone `Claims` may well be the title above one."""
         is_title = plain_name(self.row.filled[0]) in ("claims", "topics")
-        return sum(map(bool, self.columns)), len(self.row.cells), not is_title
+        return sum(map(bool, self.columns)), not is_title, len(self.row.cells)
 
 
-@lru_cache(maxsize=256)
 def column_name(cell: str) -> str | None:
     name = _plain(cell)
     name = _ALIASES.get(name, name)
@@ -67,8 +76,8 @@ def misspelt(cell: str) -> str | None:
 
 
 def find_header(rows: Iterable[Row]) -> Header | None:
-    headers = (Header(row, _meanings(row)) for row in islice(rows, MAX_TITLE_ROWS))
-    named = [header for header in headers if {"claim", "topic"} & set(header.columns)]
+    headers = (Header(row, _meanings(row)) for row in islice(rows, MAX_TITLE_ROWS) if len(row.filled) <= MAX_COLUMNS)
+    named = [header for header in headers if {"claim", "topic"} & set(header.columns) and not header.is_sentence]
     return max(named, key=lambda header: header.fit, default=None)
 
 
@@ -92,5 +101,6 @@ def _meanings(row: Row) -> list[str | None]:
     return columns
 
 
+@lru_cache(maxsize=256)
 def _plain(cell: str) -> str:
     return plain_name(re.sub(r"\(days\)|\(s\)|[:*\ufeff\u200b]|^\s*#", "", unquote(cell.strip()[:80]), flags=re.I))

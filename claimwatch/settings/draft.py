@@ -8,8 +8,6 @@ from claimwatch.settings.columns import LABEL_COLUMNS
 from claimwatch.settings.files import at
 from claimwatch.settings.located import LocatedDict, LocatedList
 
-MAX_ROWS = 100_000
-
 
 class Draft:
     def __init__(self, path: Path) -> None:
@@ -21,8 +19,6 @@ class Draft:
         section = f"{kind}s"
         if section not in self.data:
             self.data.put(section, LocatedList(), line)
-        if len(self.data[section]) >= MAX_ROWS:
-            raise self.fault(line, f"more than the limit of {MAX_ROWS:,} rows; split the file")
         self.data[section].put(fields, line)
 
     def set(self, name: str, value: str, line: int) -> None:

@@ -48,6 +48,14 @@ def read_text(path: Path, limit: int = MAX_BYTES) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
 
 
+def without_fence(text: str) -> str:
+    """Less the Markdown fence that comes along when a whole file is pasted. Every line keeps its number."""
+    opening = re.match(r"(\s*)```\w*[ \t]*(?=\n)", text)
+    if opening and text.rstrip().endswith("\n```"):
+        return opening[1] + text.rstrip()[opening.end() : -3]
+    return text
+
+
 def _decode(data: bytes, path: Path) -> str:
     declared = next((name for mark, name in _MARKS.items() if data.startswith(mark)), None) or _unmarked_utf16(data)
     try:

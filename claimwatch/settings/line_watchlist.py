@@ -4,19 +4,19 @@ import re
 
 from claimwatch.settings.columns import column_name, find_header, setting_in
 from claimwatch.settings.delimited import Row
-from claimwatch.settings.draft import MAX_ROWS, Draft
+from claimwatch.settings.draft import Draft
 from claimwatch.settings.located import LocatedDict
 from claimwatch.settings.prose import finished, unquote
+from claimwatch.settings.values import split_members
 
 _BULLET = re.compile(r"[-*•–—·]\s+")
 _NUMBER = re.compile(r"\d{1,5}[.)]\s+")
 _COMMENT_OR_RULE = re.compile(r"#+(?:\s.*)?|[-=_*,;]{2,}|[-*•,;]|sep=.", re.S)
+_YAML_ENTRY = re.compile(r'\{"?\w+"?:|(?:id|claimant|depth): ')
 _PREFIX = re.compile(r"(claim|topic)\s*:\s*(.+)", re.I | re.S)
 
 
 def read_lines(rows: list[Row], draft: Draft) -> LocatedDict:
-    if len(rows) > MAX_ROWS:
-        raise draft.fault(rows[-1].line, f"more than the limit of {MAX_ROWS:,} rows; split the file")
     rows = _below_title(_without_settings(rows, draft), draft)
     # One line that starts with a number, such as `1. FC Elwick won.`, is not a numbered list.
     numbered = sum(bool(_NUMBER.match(row.filled[0])) for row in rows) > 1
@@ -32,6 +32,8 @@ def read_lines(rows: list[Row], draft: Draft) -> LocatedDict:
             )
         if marker := _BULLET.match(text) or (numbered and _NUMBER.match(text)):
             text = text[marker.end() :]
+        if _YAML_ENTRY.match(text):
+            raise draft.fault(row.line, "looks like YAML or JSON; if it is, name the file .yaml")
         prefixed = _PREFIX.fullmatch(text)
         field, text = (prefixed[1].lower(), prefixed[2]) if prefixed else (kind, text)
         draft.add(field, {field: unquote(re.sub(r"(?<=[.!?])[,;]+$", "", text))}, row.line)
@@ -50,17 +52,24 @@ def _without_settings(rows: list[Row], draft: Draft) -> list[Row]:
         if _COMMENT_OR_RULE.fullmatch(text) and not _heading(text):
             continue
         setting = setting_in(row)
-        # `Sources: the minister will resign.` is a headline.
-        if setting and (text[0].islower() or not finished(text)):
+        if setting and not _is_headline(text, *setting):
             draft.set(*setting, row.line)
         else:
             kept.append(row)
     return kept
 
 
+def _is_headline(text: str, name: str, value: str) -> bool:
+    """As in `Sources: the minister will resign` and `Primary: Smith wins`."""
+    lists_names = name in ("sources", "primary", "trusted", "interested", "ignore", "allow")
+    has_phrase = lists_names and any(" " in member for member in split_members(value))
+    return text[0].isupper() and (finished(text) or has_phrase)
+
+
 def _below_title(rows: list[Row], draft: Draft) -> list[Row]:
     header = find_header(rows)
-    if header and header.columns == ["claim"]:
+    # `Topics:` opens a section, with claims above it; `topic` heads a column, as `claim` does.
+    if header and (header.columns == ["claim"] or header.row.filled[0].lower() == "topic"):
         above = [row for row in rows if row.line < header.row.line]
         if not any(_heading(row.filled[0]) == "topic" for row in above):
             for row in above:
@@ -68,7 +77,7 @@ def _below_title(rows: list[Row], draft: Draft) -> list[Row]:
                     raise draft.fault(
                         row.line, "a sentence above the header; move it below, or start a title with '# '"
                     )
-            return rows[len(above) + 1 :]
+            return rows[len(above) + (not _heading(header.row.filled[0])) :]
     _refuse_title(rows, draft)
     return rows
 
@@ -79,7 +88,9 @@ def _refuse_title(rows: list[Row], draft: Draft) -> None:
     opening = [row.filled[0] for row in rows[:first]]
     if not 0 < first <= 3 or any(_heading(text) or _PREFIX.match(text) or _BULLET.match(text) for text in opening):
         return
-    if rows[first].line > rows[first - 1].line + 1 or len(opening[0].split()) <= 3 or opening[0].endswith(":"):
+    set_apart = rows[first].line > rows[first - 1].line + 1 or opening[0].endswith(":")
+    odd_one_out = len(rows) > first + 1 and all(finished(row.filled[0]) for row in rows[first:])
+    if set_apart or odd_one_out:
         raise draft.fault(
             rows[0].line, "may be a title or a claim; start a title with '# ', or end a claim with a full stop"
         )

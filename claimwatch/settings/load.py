@@ -8,7 +8,7 @@ from dotenv import load_dotenv
 from dotenv.parser import parse_stream
 
 from claimwatch.core.errors import InputError
-from claimwatch.settings.files import MB, at, read_text
+from claimwatch.settings.files import MB, at, read_text, without_fence
 from claimwatch.settings.located import LocatedDict, line_of, plain_name
 from claimwatch.settings.schema import Settings
 from claimwatch.settings.strict import parse, unknown
@@ -28,7 +28,8 @@ def load_settings(path: Path) -> Settings:
     """Also loads the `.env` beside the file. A variable that is already set keeps its value."""
     if not path.exists():
         raise InputError(f"{path}: no such file; run `claimwatch init` to create it, or name another with --config")
-    data = parse_yaml(tidy_spacing(read_text(path, MAX_SETTINGS_BYTES), path), path)
+    text = without_fence(read_text(path, MAX_SETTINGS_BYTES))
+    data = parse_yaml(tidy_spacing(text, path), path)
     _load_env(path.parent / ".env")
     return parse(Settings, {} if data is None else data, str(path), path.parent)
 
@@ -72,9 +73,9 @@ def _named(data: LocatedDict, default: str) -> LocatedDict:
 def _read_watchlist(path: Path) -> LocatedDict:
     match path.suffix.lower():
         case ".yaml" | ".yml" | ".json":
-            return read_yaml_watchlist(read_text(path, MAX_WATCHLIST_BYTES), path)
+            return read_yaml_watchlist(without_fence(read_text(path, MAX_WATCHLIST_BYTES)), path)
         case ".csv" | ".tsv" | ".txt":
-            return read_text_watchlist(read_text(path, MAX_WATCHLIST_BYTES), path)
+            return read_text_watchlist(without_fence(read_text(path, MAX_WATCHLIST_BYTES)), path)
         case ".xlsx" | ".xlsm":
             return read_workbook_watchlist(path)
     raise InputError(f"{path}: not a kind of file that is read; save a watchlist as .yaml, .csv, .tsv, .xlsx or .txt")

@@ -33,7 +33,7 @@ def without_comment(text: str) -> str | None:
     for found in _HASH.finditer(text):
         gap, after, next_after = found.groups()
         wide, spaced = gap != " ", after in ("", " ", "#")
-        set_apart = wide or finished(text[: found.start()])
+        set_apart = wide or finished(text[max(0, found.start() - 8) : found.start()])
         if spaced and (wide or (set_apart and not next_after.isdigit())):
             return text[: found.start()]
         if spaced or wide or (set_apart and not after.isdigit()):

@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from claimwatch.core.errors import InputError
-from claimwatch.settings.files import MB, at, read_text
+from claimwatch.settings.files import MB, at, read_text, without_fence
 
 MAX_BYTES = 512 * MB
 MAX_DEPTH = 100
 
 Record = dict[str, Any]
 
-_BETWEEN_RECORDS = re.compile(r"[\s,\ufeff]*")
+_BETWEEN_RECORDS = re.compile(r"(?:[\s,\ufeff]++|(?:#|//).*)*+")
 _SPREAD_OUT = re.compile(r"\s*(?:\[\s*[{\]]|\{[ \t]*\n)")
 _TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
 
@@ -32,7 +32,7 @@ def read_records(path: Path) -> list[tuple[int, Record]]:
 
 def scan_records(path: Path) -> Iterator[tuple[int, Record | InputError]]:
     """Each line's record, or the error that says why it has none."""
-    text = read_text(path, MAX_BYTES)
+    text = without_fence(read_text(path, MAX_BYTES))
     if _SPREAD_OUT.match(text):
         yield from _records_in(_without_brackets(text), path, 1)
         return
@@ -90,6 +90,8 @@ def _too_deep(record: Record) -> bool:
 def _cause(error: json.JSONDecodeError) -> str:
     if error.doc[error.pos : error.pos + 1] in ("“", "”", "‘", "'"):
         return "use straight double quotes"
+    if error.doc[error.pos : error.pos + 1] in ("}", "]") and error.doc[: error.pos].rstrip().endswith(","):
+        return "remove the comma before the closing bracket"
     return error.msg.removesuffix(" at").removesuffix(" starting").lower()
 
 

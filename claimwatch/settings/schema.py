@@ -77,6 +77,7 @@ class Settings(Strict):
     budget: BudgetSettings = BudgetSettings()
     serve: ServeSettings = ServeSettings()
     shards: ShardSettings | None = None
+    note: str | None = Field(None, description="A line printed at the top of every report.")
     retention_days: Days | None = None
 
     @field_validator("database_url")

@@ -7,6 +7,7 @@ from pathlib import Path
 from claimwatch.core.errors import InputError
 from claimwatch.settings.columns import (
     ENTRY_COLUMNS,
+    MAX_ROWS,
     MAX_TITLE_ROWS,
     Header,
     find_header,
@@ -14,12 +15,14 @@ from claimwatch.settings.columns import (
     setting_in,
 )
 from claimwatch.settings.delimited import Row, split_rows
-from claimwatch.settings.draft import MAX_ROWS, Draft
+from claimwatch.settings.draft import Draft
 from claimwatch.settings.files import at
 from claimwatch.settings.line_watchlist import read_lines
 from claimwatch.settings.located import LocatedDict
 from claimwatch.settings.prose import finished, splits_number
 from claimwatch.settings.workbook import UNCALCULATED, read_sheets
+
+MAX_LINE_CHARACTERS = 50_000
 
 _DELIMITERS = ",;\t|"
 _SPREADSHEET_ERROR = re.compile(rf"#(?:REF!|NAME\?|VALUE!|DIV/0!|N/A|NUM!|NULL!|SPILL!)|{re.escape(UNCALCULATED)}")
@@ -28,15 +31,16 @@ _NO_HEADER = "has several columns but no header; add a first row that names them
 
 def read_text_watchlist(text: str, path: Path) -> LocatedDict:
     """A table if a header of several columns can be found, and otherwise one claim a line."""
+    text = _within_limits(text, path)
     headers = {mark: header for mark in _DELIMITERS if (header := find_header(split_rows(text, mark)))}
     if headers:
         delimiter = max(headers, key=lambda mark: headers[mark].fit)
         if len(headers[delimiter].row.cells) > 1:
-            rows = list(islice(split_rows(text, delimiter), MAX_ROWS + 1))
+            rows = list(split_rows(text, delimiter))
             return _read_table(rows, headers[delimiter], Draft(path))
     is_table = path.suffix.lower() != ".txt"
     _refuse_unnamed_columns(text, path, _DELIMITERS if is_table and not headers else "\t")
-    return read_lines(list(islice(split_rows(text), MAX_ROWS + 1)), Draft(path))
+    return read_lines(list(split_rows(text)), Draft(path))
 
 
 def read_workbook_watchlist(path: Path) -> LocatedDict:
@@ -60,13 +64,26 @@ def read_workbook_watchlist(path: Path) -> LocatedDict:
     return read_lines(rows, draft)
 
 
+def _within_limits(text: str, path: Path) -> str:
+    """Less the empty rows at the end, of which a spreadsheet may export a million."""
+    last_filled = len(text.rstrip(f" \n{_DELIMITERS}"))
+    text = text[:last_filled] + text[last_filled:].partition("\n")[0]
+    if text.count("\n") >= MAX_ROWS:
+        raise InputError(f"{path}: more than the limit of {MAX_ROWS:,} rows; split the file")
+    for line, written in enumerate(text.split("\n"), 1):
+        if len(written) > MAX_LINE_CHARACTERS:
+            raise InputError(f"{at(path, line)}: longer than the limit of {MAX_LINE_CHARACTERS:,} characters")
+    return text
+
+
 def _refuse_unnamed_columns(text: str, path: Path, delimiters: str) -> None:
     """In a sentence a comma or semicolon has a space after it, and not every sentence has as many."""
     for delimiter in delimiters:
         rows = [row for row in islice(split_rows(text, delimiter), MAX_TITLE_ROWS) if not setting_in(row)]
         rows = [row for row in rows if not row.filled[0].startswith("#")]
         widths = {len(row.filled) for row in rows}
-        regular = len(rows) > 1 and len(widths) == 1 and widths != {1}
+        sentences = all(finished(row.filled[-1]) and row.filled[-1][0].islower() for row in rows)
+        regular = len(rows) > 1 and len(widths) == 1 and widths != {1} and not sentences
         for row in rows:
             cells = [cell for cell in row.cells if cell.strip()]
             tight = any(b[0] != " " and not splits_number(a, b) for a, b in pairwise(cells))
@@ -75,18 +92,28 @@ def _refuse_unnamed_columns(text: str, path: Path, delimiters: str) -> None:
 
 
 def _read_table(rows: list[Row], header: Header, draft: Draft) -> LocatedDict:
-    if len(rows) > MAX_ROWS:
-        raise draft.fault(rows[-1].line, f"more than the limit of {MAX_ROWS:,} rows; split the file")
     _check_header(header, draft)
-    _read_settings([row for row in rows if row.line < header.row.line], draft)
+    above = [row for row in rows if row.line < header.row.line]
+    _refuse_entries_above(above, header, draft)
+    _read_settings(above, draft)
     names = [cell.casefold() for cell in header.row.filled]
     for row in rows:
         repeats_header = [cell.casefold() for cell in row.filled] == names
         is_comment = len(row.filled) == 1 and row.cells[0].startswith("# ") and not finished(row.cells[0])
-        if row.line > header.row.line and not repeats_header and not is_comment:
+        is_rule = not "".join(row.filled).strip("-=:")
+        if row.line > header.row.line and not (repeats_header or is_comment or is_rule):
             _check_shape(row, header, draft)
             _read_row(row, header, draft)
     return draft.data
+
+
+def _refuse_entries_above(rows: list[Row], header: Header, draft: Draft) -> None:
+    """Sorting a sheet can carry its header into the middle, and the claims above must not pass for a title."""
+    first_named = next(position for position, cell in enumerate(header.row.cells) if cell.strip())
+    for row in rows:
+        for position, (name, cell) in enumerate(zip(header.columns, row.cells, strict=False)):
+            if name == "claim" and finished(cell) and (position > first_named or len(row.filled) > 1):
+                raise draft.fault(row.line, f"looks like a claim, but is above the header on line {header.row.line}")
 
 
 def _read_settings(rows: list[Row], draft: Draft) -> None:

@@ -1,6 +1,7 @@
 """Kinds of value that settings and watchlists share, each checked as it is read."""
 
 import re
+import unicodedata
 from datetime import UTC, datetime
 from functools import cache
 from typing import Annotated
@@ -21,12 +22,13 @@ _OFF = ("off", "false", "no", "none", "never", "manual")
 def _days(value: object) -> object:
     if not isinstance(value, str | bool):
         return value
-    text = " ".join(str(value).lower().split())
+    text = " ".join(unicodedata.normalize("NFKC", str(value)).lower().split())
     if found := _DURATION.fullmatch(text):
         return int(found[1]) * _DAYS_IN[found[2][0]]
-    if not re.fullmatch(r"\d+(?:\.0)?", text):
+    # A spreadsheet may write 30.00 or 3E+01. In 1.000 the point may mark thousands.
+    if not re.fullmatch(r"\d{1,6}(?:\.00?)?|\d(?:\.\d+)?e\+?0?\d", text):
         raise ValueError(f"'{value}' is not a number of days; write 30, 30d or 2 weeks")
-    return text
+    return float(text)
 
 
 def bare_address(text: str) -> str:

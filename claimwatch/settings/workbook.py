@@ -10,13 +10,12 @@ from typing import Any
 from zipfile import ZipFile
 
 from claimwatch.core.errors import InputError
+from claimwatch.settings.columns import MAX_COLUMNS, MAX_ROWS
 from claimwatch.settings.delimited import Row
-from claimwatch.settings.draft import MAX_ROWS
 from claimwatch.settings.files import MB, at, read_bytes
 
 MAX_BYTES = 8 * MB
 MAX_UNPACKED_BYTES = 32 * MB
-MAX_COLUMNS = 200
 UNCALCULATED = "a formula that was never calculated"
 
 _LAST_ROW = 1_048_576

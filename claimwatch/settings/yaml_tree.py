@@ -15,6 +15,7 @@ from claimwatch.settings.located import LocatedDict, LocatedList
 from claimwatch.settings.prose import PROSE_KEYS, cut_by_comma, indent_of, unquote, without_comment
 
 MAX_DEPTH = 20
+MAX_LINES = 200_000
 MAX_VALUES = 500_000
 MAX_ALIASED = 50_000
 
@@ -38,6 +39,8 @@ _ADVICE = {
 
 def tidy_spacing(text: str, path: Path) -> str:
     """Tabs and pasted spaces as plain spaces. Every line keeps its number."""
+    if text.count("\n") > MAX_LINES:
+        raise InputError(f"{path}: more than the limit of {MAX_LINES:,} lines; split the file")
     text = re.sub("[\xa0\x85\u2028\u2029]", " ", text).replace("\ufeff", "").replace("\u200b", "")
     if control := _UNPRINTABLE.search(text):
         raise InputError(f"{at(path, _line_at(text, control.start()))}: holds a control character")

@@ -12,7 +12,7 @@ from pathlib import Path
 from claimwatch.core.errors import InputError
 from claimwatch.settings.files import at
 from claimwatch.settings.located import LocatedDict, plain_name
-from claimwatch.settings.prose import indent_of, unquote, without_comment
+from claimwatch.settings.prose import finished, indent_of, unquote, without_comment
 from claimwatch.settings.watchlist import ClaimEntry, TopicEntry, Watchlist
 from claimwatch.settings.yaml_tree import parse_yaml, tidy_spacing
 
@@ -24,20 +24,22 @@ _SECTION = re.compile(r"( *(?:claims|topics) *:)(?: +|$)(.*)", re.I)
 _KEY = re.compile(r"""(["']?)(?P<name><<|\w[\w -]{0,30}?)\1 *:(?:\s+|$)""")
 _UNSPACED_KEY = re.compile(rf"(?:{_ANY_ENTRY_KEY}):(?=\S)", re.I)
 _DASH = re.compile(r" *-(?: +|$|(?=[^\W\d]))")
-_QUOTED = re.compile(r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+')\s*(?:#.*)?""", re.S)
+_QUOTED = re.compile(r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+')\s*(?:#(?!\d).*)?""", re.S)
+_OPENING_QUOTATION = re.compile(r"""(["'])(?:(?!\1).)*+(?<=\S)\1[,:;.]?\s""")  # "Tolls doubled," the mayor said.
 _BLOCK = re.compile(r"[|>][+\-\d]*(?:\s+#.*)?")
 _FLOW_PROSE = re.compile(
     rf"""([{{,] *(?:claim|topic) *: +)([^\s"'].*?)(?= *(?:, *(?:[\w-]+ *: |(?:{_ANY_ENTRY_KEY}) *[:=\[])|,? *}}$))""",
     re.I,
 )
 _BARE_ACCOUNT = re.compile(r"([\[,] *|[:-] +)((?:@|\*\.)[\w.@-]+)(?=\s*(?:[,\]}#]|$))")
-_BARE_CRON = re.compile(r"^( *schedule *: +)(\*[\w*/, -]*?)(?=\s+#|\s*$)", re.I)
+_BARE_CRON = re.compile(r"^( *schedule *: +)(\*\S*(?: +[^\s#]+)*)", re.I)
 _LONGEST_FLOW_LINE = 4000
 
 
 def read_yaml_watchlist(text: str, path: Path) -> LocatedDict:
     found = parse_yaml(_Quoter(tidy_spacing(text, path), path).quoted(), path)
     if isinstance(found, LocatedDict):
+        _refuse_blank_schedule(found, text, path)
         return found
     watchlist = LocatedDict()
     if isinstance(found, list):
@@ -45,6 +47,13 @@ def read_yaml_watchlist(text: str, path: Path) -> LocatedDict:
     elif found is not None:
         raise InputError(f"{at(path, 1)}: should hold `claims:` and a list; for one claim a line, name the file .txt")
     return watchlist
+
+
+def _refuse_blank_schedule(found: LocatedDict, text: str, path: Path) -> None:
+    """YAML reads it as null, which would switch the nightly sweep off without anyone having said so."""
+    for key, line in found.lines.items():
+        if plain_name(key) == "schedule" and found[key] is None and not re.search(r"(?i)schedule\W+(?:null|~)", text):
+            raise InputError(f"{at(path, line)}: schedule: is blank; write a cron expression or off, or remove it")
 
 
 @lru_cache(maxsize=256)
@@ -111,7 +120,7 @@ class _Quoter:
         if _UNSPACED_KEY.match(line, start):
             raise self._fault(row, "put a space after the colon, or the whole text in quotes")
         key = _KEY.match(line, start)
-        if key and plain_name(key["name"]) in ("claim", "topic", "id"):
+        if key and plain_name(key["name"]) in ("claim", "topic"):
             return self._prose(row, key.end(), start)
         if not dash or (key and _is_key(key["name"])):
             return self._setting(row, start)
@@ -154,7 +163,7 @@ class _Quoter:
         pieces = [self._uncommented(row, first)]
         for number in range(row + 1, end):
             line = self._lines[number].strip()
-            if (key := _KEY.match(line)) and _is_key(key["name"]):
+            if (key := _KEY.match(line)) and (_is_key(key["name"]) or finished(pieces[-1])):
                 raise self._fault(number, f"`{key['name']}:` should line up under a `claim:` or `topic:` above it")
             if line.startswith("- "):
                 return end
@@ -168,8 +177,7 @@ class _Quoter:
         if _is_blank(first) or first in ("~", "null") or first.startswith(("- ", "!!")) or self._is_shared(first):
             return True
         if first[0] in "\"'":
-            # `"Tolls doubled," the mayor said.` only starts with a quotation.
-            return bool(_QUOTED.fullmatch(written)) or first[0] not in written[1:] or written.endswith(first[0])
+            return bool(_QUOTED.fullmatch(written)) or not _OPENING_QUOTATION.match(written)
         return bool(_BLOCK.fullmatch(first) or re.fullmatch(r"\[[^\]]*\]", written))
 
     def _is_shared(self, value: str) -> bool:

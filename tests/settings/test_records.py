@@ -21,13 +21,14 @@ LINES = [json.dumps(record, ensure_ascii=False) for record in RECORDS]
         "\n".join(LINES),
         "\r\n\r\n".join(f"\ufeff {line}, " for line in LINES),
         "".join(LINES),
+        "\n".join(["```jsonl", "// exported", *LINES, "```"]),
         "\n".join(LINES * 2).encode("utf-16"),
         json.dumps(RECORDS),
         json.dumps(RECORDS, indent=2),
         "\n".join(json.dumps(record, indent=2) for record in RECORDS),
         "\n".join(LINES).replace('"text"', '"url": NaN, "Text "').replace(": 1,", ": 1.0,"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_every_layout_gives_the_text_unaltered(write, content):
     expected = [Document(id=str(record["id"]), text=record["text"]) for record in RECORDS]

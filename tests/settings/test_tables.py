@@ -51,6 +51,7 @@ def xlsx(edit=lambda sheet: None, **sheets):
         ("csv", "Claims\nWatchlist: harbour desk, April\n,,,\n" + CSV.replace("\n", ",,\n\n")),
         ("csv", CSV.replace("id,claim,topic,max_age", " ID , Claim Text,TOPICS,Max age (days)").replace('",', '" , ')),
         ("csv", CSV + CSV),
+        ("csv", CSV.replace(",30,", ",3.00E+01,") + ",,,,\n" * 200_000),
         ("csv", "".join(f"{'notes' if line.startswith('id') else 'seen'},{line}\n" for line in CSV.splitlines())),
         ("csv", "Recipients,a@example.org,b@example.org\n" + CSV.replace("a@example.org; b@example.org", "")),
         ("xlsx", xlsx(Notes=[["Kept by the desk"]], Watch=[["Harbour desk"], [], *([None, *row] for row in ROWS)])),
@@ -79,6 +80,20 @@ def test_one_claim_a_line_keeps_its_punctuation(watchlist, suffix, content):
     assert [claim.text for claim in claims] == ["Tolls rose by 1,000, she said.", "Route #9: closed; for now."]
 
 
+@pytest.mark.parametrize("text", ["The app drops images, text, and links", "Primary: Smith wins", "1. FC Elwick won."])
+def test_a_claim_is_not_mistaken_for_a_header_setting_or_list(watchlist, text):
+    assert [claim.text for claim in watchlist(f"Fares fell.\n{text}", "txt").claims] == ["Fares fell.", text]
+
+
+def test_a_column_of_topics_under_a_title(watchlist):
+    assert watchlist("Harbour desk\nTopic\nBridge repairs", "csv") == watchlist("topics: [Bridge repairs]")
+
+
+def test_limits_on_text(refusal):
+    assert "limit of 100,000 rows" in refusal("A.\n" * 100_001, "txt")
+    assert "line 2: longer than the limit" in refusal("claim\n" + "a," * 30_000, "csv")
+
+
 def test_a_text_file_takes_settings_and_topics(watchlist):
     written = "Recipients: a@example.org\nlabel unverified: one says\nSources: he will resign.\ntopic: Repairs"
     found = watchlist(written, "txt")
@@ -97,6 +112,7 @@ def test_a_text_file_takes_settings_and_topics(watchlist):
         ("csv", "a; Tolls doubled.\nb; Fares fell.", 1, "no header"),
         ("csv", "claim,primry\nA.,port.example", 1, "did you mean 'primary'?"),
         ("csv", "claim,Email\nA.,a@example.org", 1, "did you mean 'recipients'?"),
+        ("csv", "a,Tolls doubled.\nid,claim\nz,Fares fell.", 1, "above the header on line 2"),
         ("csv", "claim,Claim\nA.,B.", 1, "two columns"),
         ("csv", "claim,primary\nA.,a.example\nB.,b.example", 3, "differs from line 2"),
         ("csv", "claim,topic\nA.,Tolls", 2, "both a claim and a topic"),
@@ -104,6 +120,8 @@ def test_a_text_file_takes_settings_and_topics(watchlist):
         ("csv", "id,claim\na,#REF!", 2, "#REF!"),
         ("csv", "Title\n\nclaim,depth\nA.,\nB.,deeep", 5, "'standard' or 'deep'"),
         ("txt", "Harbour desk\n\nTolls doubled.", 1, "title or a claim"),
+        ("txt", "The harbour desk in April\nTolls doubled.\nFares fell.", 1, "title or a claim"),
+        ("txt", "claims:\n- {id: a, claim: Tolls doubled.}", 2, "name the file .yaml"),
         ("txt", "Tolls doubled.\n#Elwick is closed.", 2, "comment or a hashtag"),
         ("xlsx", xlsx(Watch=[["claim"], [], ['="A"&"B"']]), 3, "never calculated"),
         ("xlsx", xlsx(Watch=[["a", "Tolls doubled."]]), 1, "no header"),

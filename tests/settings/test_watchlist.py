@@ -64,7 +64,13 @@ def test_a_watchlist_survives_its_own_dump(watchlist):
 
 @pytest.mark.parametrize(
     ("written", "schedule"),
-    [("", "0 2 * * *"), ("schedule: off", None), ("schedule: false", None), ("schedule: */5 * * * *", "*/5 * * * *")],
+    [
+        ("", "0 2 * * *"),
+        ("schedule: off", None),
+        ("schedule: null", None),
+        ("schedule: false", None),
+        ("schedule: */5 * * * *", "*/5 * * * *"),
+    ],
 )
 def test_schedules(watchlist, written, schedule):
     assert watchlist(f"claims: []\n{written}").schedule == schedule
@@ -89,6 +95,7 @@ def test_a_repeated_claim_is_one_claim(watchlist):
         ("timezone: Europe/Pariss", "did you mean 'Europe/Paris'?"),
         ("timezone: UTC+2", "name the zone"),
         ("max_age: 12 hours", "not a number of days"),
+        ("max_age: 1.000", "not a number of days"),
         ("max_age: 0", "greater than or equal to 1"),
         ("notify: sometimes", "'always' or 'on_change'"),
         ("sources: []", "nothing would be searched"),

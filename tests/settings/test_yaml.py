@@ -47,6 +47,7 @@ def test_an_unquoted_sentence_is_read_whole(watchlist, form, sentence):
         "claims:\n  - claim: >\n      Tolls doubled:\n      twice.",
         "claims:\n  -Tolls doubled: twice.",
         "claims: Tolls doubled: twice.",
+        "```yaml\nclaims:\n- Tolls doubled: twice.\n```\n",
         "---\n- Tolls doubled: twice.\n---\n",
         '{"claims": ["Tolls doubled: twice."]}',
     ],
@@ -55,8 +56,9 @@ def test_untidy_layouts_give_the_clean_result(watchlist, written):
     assert watchlist(written) == watchlist('claims: ["Tolls doubled: twice."]')
 
 
-def test_a_claim_may_start_with_a_quotation(watchlist):
-    assert watchlist('claims:\n- "Tolls doubled," she said.').claims[0].text == '"Tolls doubled," she said.'
+@pytest.mark.parametrize("text", ['"Tolls doubled," she said.', '"Tolls," she said, "doubled."', '"Route" #9 is shut'])
+def test_a_claim_may_start_with_a_quotation(watchlist, text):
+    assert watchlist(f"claims:\n- {text}").claims[0].text == text
 
 
 @pytest.mark.parametrize("written", ["no", "1.10", "007", "0x1F", "1_000", "12:30", "2026-04-02", "true", "42", "1e3"])
@@ -67,7 +69,10 @@ def test_ids_stay_as_written(watchlist, written):
 
 
 def test_anchors_and_merges_work(watchlist):
-    written = "claims:\n- &one {claim: A., claimant: &who [a.example]}\n- {<<: *one, claim: B.}\n- claim: C.\n  claimant: *who"
+    written = (
+        "claims:\n- &one {claim: A., claimant: &who [a.example]}\n"
+        "- {<<: *one, claim: B.}\n- claim: C.\n  claimant: *who"
+    )
     assert [(claim.text, claim.claimant) for claim in watchlist(written).claims] == [
         (text, ("a.example",)) for text in ("A.", "B.", "C.")
     ]
@@ -109,6 +114,8 @@ def test_a_claimants_own_list_holds_no_claims(watchlist):
         ("claims: []\nprimary: &a [*a]", 2, "no anchor before it"),
         ("claims:\n- A\x07.", 2, "control character"),
         ("Tolls doubled.\nFares fell.", 1, "name the file .txt"),
+        ("claims:\n- Tolls doubled.\n  note: ask the port", 3, "should line up"),
+        ("claims: []\nschedule:", 2, "is blank"),
         ("claim:\n- A.", 1, "did you mean 'claims'?"),
     ],
 )
@@ -123,12 +130,12 @@ def test_limits(refusal):
     assert "aliases expand to more than the limit" in refusal(laughs)
     assert "limit of 20 levels" in refusal("claims: " + "[" * 30 + "]" * 30)
     assert "20 levels" in refusal("claims: " + "[" * 100_000)
+    assert "limit of 200,000 lines" in refusal("- a\n" * 200_001)
     assert "larger than the limit of 8 MB" in refusal("#" * 9_000_000)
 
 
-WORDS = st.sampled_from(
-    [*'Tolls doubled: #9 # - it\'s "so" {a} [b], é *x &x id: claim: @p 1.10 \\ | >'.split(), "w" * 40]
-)
+AWKWARD = 'Tolls doubled: #9 # - it\'s "so" {a} [b], é *x &x id: claim: @p 1.10 \\ | > Done. ' + "w" * 40
+WORDS = st.sampled_from(AWKWARD.split())
 TEXTS = st.lists(WORDS, min_size=1, max_size=12).map(" ".join)
 
 
