@@ -82,8 +82,8 @@ def _statements(
             stance,
             tuple(distinct.items()),
             reading.reader,
-            primary=rankable and (document.primary or voices.listed(document, policy.primary)),
-            trusted=rankable and (document.trusted or voices.listed(document, policy.trusted)),
+            primary=rankable and (document.primary or voices.vouched_for(document, policy.primary)),
+            trusted=rankable and (document.trusted or voices.vouched_for(document, policy.trusted)),
             claimant=voices.listed(document, policy.claimant),
             interested=interested,
         )

@@ -74,6 +74,14 @@ def listed(document: Document, entries: Iterable[str]) -> bool:
     return any(_matches(document, entry.strip().casefold()) for entry in entries)
 
 
+def vouched_for(document: Document, entries: Iterable[str]) -> bool:
+    """Like `listed`, but a domain lends no rank to those who merely post there, as on a vendor's forum."""
+    if document.channel is Channel.STREAM and account(document):
+        host = addresses.host(document.url or "")
+        entries = [e for e in entries if addresses.path(e) or not _under(host, addresses.host(e) or e.lstrip("*."))]
+    return listed(document, entries)
+
+
 def ignored(document: Document, policy: Policy) -> bool:
     outside = bool(policy.allow and document.url) and not listed(document, policy.allow)
     return outside or listed(document, policy.ignore)

@@ -47,7 +47,8 @@ def by_serial(store: Store, serial: int) -> Ruling | None:
 
 
 def by_serials(store: Store, serials: Iterable[int]) -> dict[int | None, Ruling]:
-    wanted, found = sorted({serial for serial in serials if 0 < serial < 2**31}), {}
+    wanted = sorted({serial for serial in serials if 0 < serial < 2**31})
+    found: dict[int | None, Ruling] = {}
     with store.reading() as session:
         for at in range(0, len(wanted), _CHUNK):
             rows = session.exec(select(RulingRow).where(col(RulingRow.id).in_(wanted[at : at + _CHUNK]))).all()
@@ -69,12 +70,30 @@ def history(store: Store, watchlist: str, claim_id: str) -> list[Ruling]:
         return _with_quotes(session, session.exec(query.order_by(*_NEWEST_FIRST)).all())[::-1]
 
 
+def find_claims(store: Store, name: str) -> list[tuple[str, str]]:
+    """The watchlist and id of each ruled claim that has this key or id or, failing that, these words."""
+    claims = sorted(last_nights(store))
+    if named := [(watchlist, id_) for watchlist, id_ in claims if name in (id_, f"{watchlist}/{id_}")]:
+        return named
+    wanted = " ".join(name.casefold().split()).rstrip(".")
+    return [claim for claim in claims if (last := latest(store, *claim)) and wanted in last.claim.casefold()]
+
+
 def last_nights(store: Store) -> dict[tuple[str, str], date]:
     """The last night on which each claim was ruled, by watchlist and id."""
     names = col(RulingRow.watchlist), col(RulingRow.claim_id)
     with store.reading() as session:
         rows = session.exec(select(*names, func.max(RulingRow.as_of)).group_by(*names))
         return {(watchlist, claim_id): night for watchlist, claim_id, night in rows}
+
+
+def night_before(store: Store, watchlists: Iterable[str], night: date) -> date | None:
+    """The latest earlier night on which any of these watchlists was ruled."""
+    query = select(func.max(RulingRow.as_of)).where(
+        col(RulingRow.watchlist).in_(set(watchlists)), RulingRow.as_of < night
+    )
+    with store.reading() as session:
+        return session.exec(query).one()
 
 
 def inputs(store: Store, serial: int) -> list[Input]:

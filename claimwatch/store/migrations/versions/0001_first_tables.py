@@ -163,8 +163,7 @@ def upgrade() -> None:
         sa.Column("claim_key", sa.String(), nullable=False),
         sa.Column("position", sa.Integer(), nullable=False),
         sa.Column("claim", sa.String(), nullable=False),
-        sa.Column("checks", sa.String(), nullable=True),
-        sa.Column("scouted", sa.Boolean(), nullable=False),
+        sa.Column("searches", sa.String(), nullable=True),
         sa.Column("ruling", sa.Integer(), nullable=True),
         sa.Column("error", sa.String(), nullable=True),
         sa.ForeignKeyConstraint(

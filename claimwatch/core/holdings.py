@@ -1,0 +1,75 @@
+"""The documents held for a claim: which version is kept, and which of the new ones are worth reading."""
+
+from collections import Counter
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from claimwatch.core import voices
+from claimwatch.core.claims import Claim
+from claimwatch.core.documents import Document
+from claimwatch.core.text import overlap, stems
+from claimwatch.core.types import Channel
+
+
+class State(StrEnum):
+    NEW = "new"
+    CHOSEN = "chosen"
+    SHELVED = "shelved"
+    """Passed over on its night. It stays so, or another source's outage would free a place and move a label."""
+    DELETED = "deleted"
+
+
+class Holding(NamedTuple):
+    document: Document
+    state: State
+
+
+def updated(held: Holding | None, hit: Document) -> Holding:
+    """What to hold when `hit` arrives. A worse copy of the same document never replaces a better one."""
+    if held is None or held.state is State.DELETED:
+        return Holding(hit, State.NEW)
+    old = held.document
+    same_source = hit.source == old.source
+    newer = not hit.snippet if same_source else _fidelity(hit) > _fidelity(old)
+    kept = hit if newer else old
+    if hit.id is None:
+        # Sources know different things about one page, and none unlearns what another knew.
+        kept = kept.replace(
+            published=kept.published or old.published or hit.published,
+            retracted=old.retracted or hit.retracted,
+            dois=tuple(dict.fromkeys(old.dois + hit.dois)),
+            notices=tuple(sorted({*old.notices, *hit.notices})),
+        )
+    deserves_a_look = held.state is State.SHELVED and old.snippet and not kept.snippet
+    return Holding(kept, State.NEW if deserves_a_look else held.state)
+
+
+def _fidelity(document: Document) -> tuple[bool, bool, bool, bool, str]:
+    is_record = document.channel is Channel.RECORD
+    return not document.snippet, document.primary, document.trusted, is_record, document.source
+
+
+def shortlist(claim: Claim, documents: Sequence[Document], places: int) -> list[Document]:
+    """Listed sources first. Then the channels take turns, each offering its most relevant unheard voice."""
+    wanted = stems(claim.text)
+    relevance = {d.key: overlap(wanted, f"{d.title or ''} {d.text}") for d in documents}
+    spoken: Counter[str] = Counter()
+    repeats, turns, taken = {}, {}, Counter[Channel]()
+    by_merit = sorted(documents, key=lambda d: (-relevance[d.key], d.snippet, d.key))
+    for document in by_merit:
+        repeats[document.key] = spoken[voice := voices.voice(document)]
+        spoken[voice] += 1
+    for document in sorted(by_merit, key=lambda d: repeats[d.key]):
+        turns[document.key] = taken[document.channel]
+        taken[document.channel] += 1
+
+    def priority(document: Document) -> tuple[int, int, str]:
+        policy, heard = claim.policy, repeats[document.key]
+        primary = document.primary or voices.vouched_for(document, policy.primary)
+        listed = document.trusted or voices.vouched_for(document, policy.trusted + policy.claimant)
+        on_topic = relevance[document.key] >= 0.5
+        tier = 0 if on_topic and primary and heard < 3 else 1 if on_topic and listed and heard < 2 else 2
+        return tier, turns[document.key], document.channel
+
+    return sorted(documents, key=priority)[:places]

@@ -1,0 +1,116 @@
+"""Searching every source for a claim, fetching its citations again, and holding what comes back."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+
+from claimwatch.core import holdings as holding_rules
+from claimwatch.core.claims import Query
+from claimwatch.core.documents import Document
+from claimwatch.core.errors import BudgetSpent, ServiceError
+from claimwatch.core.holdings import Holding, State
+from claimwatch.core.queries import queries_for
+from claimwatch.core.types import Angle, Channel
+from claimwatch.pipeline.crew import Pending
+from claimwatch.pipeline.docket import Docket, containing
+from claimwatch.pipeline.run import Run
+from claimwatch.pipeline.searching import Search
+from claimwatch.store import documents, holdings, progress, queries, rulings
+
+
+class Collection:
+    """Starts a claim's searches side by side when made; `finish` waits for them."""
+
+    def __init__(self, run: Run, docket: Docket) -> None:
+        self._run, self._docket = run, docket
+        self._searches: list[Search] = []
+        self._refetched: dict[str, Document | None] = {}
+        self._pending: list[Pending] = []
+        if not docket.sealed:
+            with containing(run, docket):
+                self._start()
+
+    def finish(self) -> Docket:
+        run, docket = self._run, self._docket
+        for step in self._pending:
+            # A source's failure is already in its attempts, and becomes its status.
+            with containing(run, docket), suppress(ServiceError):
+                step.result()
+        if self._pending:
+            with containing(run, docket), run.store.writing():
+                current = [document for document in self._refetched.values() if document]
+                hold(run, docket, self._searches, [*_demoted(run, docket), *current])
+                self._withdraw([key for key, document in self._refetched.items() if document is None])
+        return docket
+
+    def _start(self) -> None:
+        run, docket, claim = self._run, self._docket, self._docket.claim
+        if docket.remembers:
+            docket.last = rulings.latest(run.store, claim.watchlist, claim.id, claim.as_of)
+        docket.searches |= progress.searches(run.store, run.id, claim.key)
+        if why := run.meter.paused():
+            raise BudgetSpent(why)
+        docket.held = holdings.load(run.store, claim.key)
+        self._searches = list(_plan(run, docket))
+        self._pending = [run.crew.collect(f"{search.source}: {claim.key}", search) for search in self._searches]
+        cited = {evidence.key for evidence in docket.last.evidence} if docket.last else set()
+        if stale := [
+            held.document for key, held in docket.held.items() if key in cited and held.state is not State.DELETED
+        ]:
+            self._pending.append(run.crew.collect(f"citations: {claim.key}", lambda: self._refetch(stale)))
+
+    def _refetch(self, cited: Sequence[Document]) -> None:
+        self._refetched = self._run.collectors.refresh(cited)
+
+    def _withdraw(self, keys: Sequence[str]) -> None:
+        if keys:
+            store, docket = self._run.store, self._docket
+            holdings.mark_deleted(store, keys)
+            if posts := [key for key in keys if docket.held[key].document.channel is Channel.STREAM]:
+                documents.erase(store, posts)
+            docket.held = holdings.load(store, docket.claim.key)
+
+
+def hold(run: Run, docket: Docket, searches: Sequence[Search] = (), others: Iterable[Document] = ()) -> None:
+    """Store documents together with the cursors that passed over them, so that a crash cannot part the two."""
+    changed: dict[str, Holding] = {}
+    for hit in [*others, *(document for search in searches for document in search.documents)]:
+        before = changed.get(hit.key) or docket.held.get(hit.key)
+        after = holding_rules.updated(before, hit)
+        if before is None or after != Holding(before.document.replace(fetched=after.document.fetched), before.state):
+            changed[hit.key] = after
+    with run.store.writing():
+        holdings.save(run.store, docket.claim.key, changed)
+        for search in searches:
+            docket.searches.setdefault(search.source, {}).update(search.attempts)
+            for query in search.cursors:
+                queries.save(run.store, search.source, query)
+        progress.note_searches(run.store, run.id, docket.claim.key, docket.searches)
+        run.meter.flush()
+    docket.held |= changed
+
+
+def _plan(run: Run, docket: Docket) -> Iterator[Search]:
+    """The rule-made queries and those kept from earlier nights, less any that this run has had answered."""
+    claim, stored = docket.claim, queries.load(run.store, docket.claim)
+    rule_made = {text: angle for angle, text in queries_for(claim.text)}
+    for source in run.desk.sources_for(claim):
+        own = {row.text: row for row in stored if row.source == source}
+        wanted = rule_made | {text: Angle(row.angle) for text, row in own.items() if row.kept}
+        answered = {
+            text for text, attempt in docket.searches.get(source, {}).items() if attempt.hits or not attempt.failure
+        }
+        if asked := [
+            Query(text=text, angle=angle, claim=claim, cursor=own[text].cursor if text in own else None)
+            for text, angle in wanted.items()
+            if text not in answered
+        ]:
+            yield Search(run, source, asked)
+
+
+def _demoted(run: Run, docket: Docket) -> Iterator[Document]:
+    """Held documents whose source is no longer marked primary or trusted as a whole."""
+    for document, state in docket.held.values():
+        if state is not State.DELETED and (source := run.desk.sources.get(document.source)):
+            ranks = {"primary": document.primary and source.primary, "trusted": document.trusted and source.trusted}
+            if (lowered := document.replace(**ranks)) != document:
+                yield lowered

@@ -1,0 +1,75 @@
+"""One run: the sources, models and meter that its steps share."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import dataclass, field
+from datetime import date
+
+from claimwatch.arbiter.base import Arbiter
+from claimwatch.arbiter.choice import choose
+from claimwatch.arbiter.llm import Models
+from claimwatch.core.errors import ClaimwatchError, StoreError
+from claimwatch.outbound.limiter import Limiters
+from claimwatch.outbound.secrets import redact
+from claimwatch.pipeline.budget import RunMeter
+from claimwatch.pipeline.crew import Crew, thread_crew
+from claimwatch.pipeline.desk import Desk
+from claimwatch.sources.base import Context
+from claimwatch.sources.collectors import Collectors
+from claimwatch.store import runs
+from claimwatch.store.database import Store
+from claimwatch.store.slots import SharedSlots
+
+
+@dataclass(frozen=True)
+class Run:
+    id: str
+    desk: Desk
+    store: Store
+    """Where documents, readings and rulings go: the desk's own database, except in a trial."""
+    meter: RunMeter
+    collectors: Collectors
+    arbiter: Arbiter
+    models: Models | None
+    crew: Crew
+    credibility: Mapping[str, float] = field(default_factory=dict)
+
+
+@contextmanager
+def start_run(
+    desk: Desk, kind: str, night: date, request: Mapping[str, object], crew: Crew | None = None
+) -> Iterator[Run]:
+    with lead_run(desk, runs.start(desk.store, kind, night, request).id, crew) as run:
+        yield run
+
+
+@contextmanager
+def lead_run(desk: Desk, run_id: str, crew: Crew | None = None, model: str | None = None) -> Iterator[Run]:
+    """Work on a run, and record how it ended. `model` reads in place of the configured one."""
+    try:
+        with join_run(desk, run_id, crew, model) as run:
+            yield run
+    except BaseException as error:
+        with suppress(StoreError):
+            runs.finish(desk.store, run_id, "failed", describe(error))
+        raise
+    why = runs.pause_reason(desk.store, run_id)
+    runs.finish(desk.store, run_id, "paused" if why else "done", why)
+
+
+@contextmanager
+def join_run(desk: Desk, run_id: str, crew: Crew | None = None, model: str | None = None) -> Iterator[Run]:
+    """Work on a run that may be another process's to finish."""
+    meter = RunMeter(desk.store, run_id, desk.settings.budget)
+    limiters = Limiters(SharedSlots(desk.store) if desk.settings.shards else None)
+    arbiter, models = choose(desk.settings.arbiter, meter, limiters, model)
+    with ExitStack() as stack:
+        stack.callback(meter.flush)
+        collectors = stack.enter_context(closing(Collectors(desk.sources, Context(desk.cache_dir, limiters, meter))))
+        crew = crew or stack.enter_context(thread_crew())
+        yield Run(run_id, desk, desk.store, meter, collectors, arbiter, models, crew)
+
+
+def describe(error: BaseException) -> str:
+    """An error in one line that is safe to store and to show."""
+    return redact(str(error) if isinstance(error, ClaimwatchError) else f"{type(error).__name__}: {error}".rstrip(": "))
