@@ -11,7 +11,7 @@ from claimwatch.outbound.secrets import redact
 from claimwatch.report import digest, files, readers, render
 from claimwatch.report.edition import Edition, Section
 from claimwatch.report.message import Attachment, compose, reduced
-from claimwatch.report.plan import plan
+from claimwatch.report.plan import Plan, plan
 from claimwatch.report.smtp import ContentRefused, MailServer, NotSent
 from claimwatch.report.wording import count, distinct, series
 from claimwatch.settings.schema import EmailSettings
@@ -92,16 +92,29 @@ def _audiences(edition: Edition, email: EmailSettings) -> dict[str, tuple[Sectio
 
 
 def _queue_digest(store: Store, edition: Edition, email: EmailSettings, recipient: str) -> bool:
-    # One transaction: a reader counts as told exactly when the message that tells them is safe.
-    with store.writing():
+    """A long report takes seconds to render, so that is done outside the transaction, and again if it was overtaken."""
+
+    def memory() -> object:
+        return outbox.told(store, recipient), outbox.covered(store, recipient, edition.night)
+
+    while True:
+        before = memory()
         tonight = plan(edition, readers.recall(store, recipient, edition))
-        outbox.tell(store, recipient, {key: told.model_dump_json() for key, told in tonight.told.items()})
-        if not (tonight.digest and tonight.report):
-            return False
-        report = Attachment(f"{files.stem(tonight.report.edition)}.html", render.page_html(tonight.report))
-        message = compose(email.sender, recipient, tonight.digest.subject, *digest.bodies(tonight.digest), report)
-        _queue(store, recipient, message, edition.night, tonight.covers)
-    return True
+        message = _digest(tonight, email, recipient)
+        # One transaction: a reader counts as told exactly when the message that tells them is safe.
+        with store.writing():
+            if memory() == before:
+                outbox.tell(store, recipient, {key: told.model_dump_json() for key, told in tonight.told.items()})
+                if message is not None:
+                    _queue(store, recipient, message, edition.night, tonight.covers)
+                return message is not None
+
+
+def _digest(tonight: Plan, email: EmailSettings, recipient: str) -> EmailMessage | None:
+    if not (tonight.digest and tonight.report):
+        return None
+    report = Attachment(f"{files.stem(tonight.report.edition)}.html", render.page_html(tonight.report))
+    return compose(email.sender, recipient, tonight.digest.subject, *digest.bodies(tonight.digest), report)
 
 
 def _queue(

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from claimwatch.core.rulings import SourceCheck
 from claimwatch.core.types import Status, fingerprint
 from claimwatch.report.edition import Edition
-from claimwatch.report.wording import FAILURES, count, day, distinct, sentence, series, shorten
+from claimwatch.report.wording import FAILURES, count, day, distinct, sentence, shorten
 
 _DETAIL = 300
+_NAMED = 6
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ def quiet_sources(edition: Edition) -> str | None:
     """A sentence on the sources that answered."""
     checks = _checks(edition)
     empty = [
-        f"{source} for {_share(sum(check.status is Status.EMPTY for check in made), len(made), edition)}"
+        f"{source}, for {_share(sum(check.status is Status.EMPTY for check in made), len(made), edition)}"
         for source, made in checks.items()
         if any(check.status is Status.EMPTY for check in made)
     ]
@@ -42,7 +43,8 @@ def quiet_sources(edition: Edition) -> str | None:
     if checks and not any(check.status.failed for made in checks.values() for check in made):
         parts.append("Every source answered.")
     if empty:
-        parts.append(f"Thin record: searched and found nothing in {series(empty, 6)}.")
+        others = f"; and in {len(empty) - _NAMED} more" if len(empty) > _NAMED else ""
+        parts.append(f"Thin record: searched and found nothing in {'; in '.join(empty[:_NAMED])}{others}.")
     return " ".join(parts) or None
 
 

@@ -163,8 +163,8 @@ class Line:
         parts = [f"Read by {series(readers)}."] if readers else []
         if ruling.confidence is not None and ruling.evidence and not self.unruled:
             chance = percent(ruling.confidence)
-            if ruling.interval:
-                chance += f" ({percent(ruling.interval[0])} to {percent(ruling.interval[1])})"
+            if ruling.interval:  # The range comes first, or a lone source's 99% would read as a fact.
+                chance = f"{percent(ruling.interval[0])} to {percent(ruling.interval[1])} (best guess {chance})"
             parts.append(f"Chance that it is true: {chance}{'' if ruling.calibrated else ', uncalibrated'}.")
         return " ".join(parts)
 

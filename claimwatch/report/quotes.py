@@ -122,7 +122,7 @@ def _name_with_caveats(item: Evidence) -> str:
 
 def _kinds(voices: Sequence[Evidence]) -> str:
     posts = sum(item.channel is Channel.STREAM for item in voices)
-    kinds = ((len(voices) - posts, "publisher"), (posts, "account"))
+    kinds = ((len(voices) - posts, "record source"), (posts, "account"))
     return series([count(number, noun) for number, noun in kinds if number])
 
 

@@ -163,6 +163,17 @@ def test_nobody_counts_as_told_unless_the_message_was_queued(store, server, monk
     assert outbox.told(store, EXPERT) == {}
 
 
+def test_a_digest_that_another_sweep_queues_meanwhile_is_not_queued_twice(store, server, monkeypatch):
+    def overtaken(page):
+        monkeypatch.undo()
+        assert queue_digests(store, edition(ruling()), server.settings) == 1
+        return digest.bodies(page)
+
+    monkeypatch.setattr(digest, "bodies", overtaken)
+    assert queue_digests(store, edition(ruling()), server.settings) == 0
+    assert len(outbox.waiting(store)) == 1
+
+
 def test_two_thousand_claims_fit_with_the_correction_first_and_all_attached(mail):
     def claim(number, label, on):
         return ruling(label, on, str(number), f"Claim {number} of the harbour is so.", sources_checked=(check(),))

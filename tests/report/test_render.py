@@ -94,17 +94,17 @@ def test_fifty_thin_claims_are_each_flagged_and_summed_up_once():
     fifty = edition(*(ruling(id=str(n), sources_checked=(check(),), first=True) for n in range(50)))
     for form in every_form(fifty):
         assert form.count("posts searched, nothing found") == 50
-        assert form.count("found nothing in posts for all 50 claims") == 1
+        assert form.count("found nothing in posts, for all 50 claims") == 1
 
 
 def test_the_full_report_gives_the_standing_of_each_quote():
     for form in every_form(busy_night())[:2]:
         for phrase in (
             "(port.example and harbourtimes.example; objection from x.com/gull)",
-            "Counted once with coastpost.example (wire copy)",
+            "Repeated by coastpost.example (wire copy); counted once.",
             "(cables.example denies; supported by papers.example [preprint])",
             "x.com/drivers says",
-            "1 publisher and 1 account",
+            "1 record source and 1 account",
             "For: 1 Apr 2026. Against: undated.",
             "preprint, not peer reviewed",
             "snippet only",
@@ -127,6 +127,11 @@ def test_each_reader_is_named_when_there_are_several():
     text = render.plain(ruling(evidence=(quote("a.example"), quote("b.example", read_by="gemini:flash"))))
     assert "read by local" in text
     assert "read by gemini:flash" in text
+
+
+def test_confidence_leads_with_its_range():
+    text = render.plain(ruling("unverified", confidence=0.999, interval=(0.36, 1.0), calibrated=True))
+    assert text.endswith("Chance that it is true: 36% to over 99% (best guess over 99%).")
 
 
 def test_a_name_that_the_model_invented_is_not_printed():
