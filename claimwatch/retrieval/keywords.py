@@ -1,15 +1,14 @@
 """BM25 over stemmed words in any script."""
 
+import logging
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
 import Stemmer
 
 from claimwatch.core.text import content_words
-from claimwatch.retrieval.models import Floats
 
 
 def terms(text: str) -> list[str]:
@@ -27,6 +26,7 @@ class KeywordIndex:
         """From the `terms` of at least one text."""
         import bm25s
 
+        logging.getLogger("bm25s").setLevel(logging.WARNING)  # It sets itself to DEBUG.
         bm25 = bm25s.BM25()
         bm25.index([list(text) or ["-"] for text in texts], show_progress=False)
         return cls(bm25)
@@ -40,8 +40,9 @@ class KeywordIndex:
     def save(self, folder: Path) -> None:
         self._bm25.save(folder, show_progress=False)
 
-    def scores(self, query: str) -> Floats:
-        """One for each text; zero where it shares no word with the query."""
-        known = self._bm25.get_tokens_ids(list(dict.fromkeys(terms(query))))
-        scores: Floats = self._bm25.get_scores_from_ids(known)
-        return scores.astype(np.float32)
+    def ranked(self, query: str) -> Iterator[tuple[int, float]]:
+        """The place and score of each text that shares a word with the query, best first."""
+        scores = self._bm25.get_scores_from_ids(self._bm25.get_tokens_ids(list(dict.fromkeys(terms(query)))))
+        places = scores.nonzero()[0]
+        for place in places[(-scores[places]).argsort(kind="stable")]:
+            yield int(place), float(scores[place])

@@ -26,7 +26,7 @@ def installed() -> bool:
 
 def require_installed() -> None:
     if not installed():
-        raise Unconfigured("the local models are not installed; run: pip install 'claimwatch[local]'")
+        raise Unconfigured("the local models are not installed; run `pip install '.[local]'` in the claimwatch folder")
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Accuracy and calibration, measured on labelled cases."""
