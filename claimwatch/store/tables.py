@@ -220,3 +220,20 @@ class ToldRow(SQLModel, table=True):
     recipient: str = Field(primary_key=True)
     claim_key: str = Field(primary_key=True)
     body: str
+
+
+class MessageRow(SQLModel, table=True):
+    """What one role told another in a deep check or a piece of research. Quotes are offsets."""
+
+    __tablename__ = "messages"
+
+    id: int | None = Field(default=None, primary_key=True)
+    run: str = Field(foreign_key="runs.id", index=True)
+    subject: str = Field(index=True)
+    """The claim's or the topic's key, and a hash of its wording."""
+    step: int
+    kind: str
+    body: str
+    waiting: bool
+    """Its recipient has yet to act on it."""
+    made: datetime = Field(default_factory=now)

@@ -158,6 +158,24 @@ def upgrade() -> None:
     )
     op.create_index("ix_events_run", "events", ["run"])
     op.create_table(
+        "messages",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("run", sa.String(), nullable=False),
+        sa.Column("subject", sa.String(), nullable=False),
+        sa.Column("step", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("body", sa.String(), nullable=False),
+        sa.Column("waiting", sa.Boolean(), nullable=False),
+        sa.Column("made", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["run"],
+            ["runs.id"],
+        ),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("ix_messages_run", "messages", ["run"])
+    op.create_index("ix_messages_subject", "messages", ["subject"])
+    op.create_table(
         "progress",
         sa.Column("run", sa.String(), nullable=False),
         sa.Column("claim_key", sa.String(), nullable=False),
