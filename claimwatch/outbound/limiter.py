@@ -12,7 +12,7 @@ from claimwatch.outbound.retry import LONGEST_WAIT
 
 _UNSTATED_WAIT = 2.0
 _DEAD_AFTER = 12
-"""Failures to connect in a row, after which a service is left alone rather than timed out once for every claim."""
+"""Transient failures in a row, after which a service is left alone rather than waited for once for every claim."""
 
 
 class Slots(Protocol):
@@ -81,7 +81,9 @@ class Limiter:
         self._failures = 0
 
     def _wait(self) -> None:
-        self._check_open()
+        # Booking a turn may cost a database write, which a service with no pace can do without.
+        if not self._check_open() and not self._interval:
+            return
         while True:
             time.sleep(max(0.0, self._slots.take(self._service, self._interval) - time.time()))
             if not self._check_open():
@@ -97,18 +99,27 @@ class Limiter:
         return held_for > 0
 
     def _learn(self, error: ServiceError) -> None:
-        self._failures = self._failures + 1 if isinstance(error, Unreachable) else 0
+        self._failures = self._failures + 1 if error.transient else 0
         if isinstance(error, RateLimited):
             wait = _UNSTATED_WAIT if error.retry_after is None else error.retry_after
             self._slots.hold(self._service, time.time() + wait)
-        elif error.stops_service:
-            self._stopped = error
-        elif self._failures >= _DEAD_AFTER:
-            self._stopped = _GivenUp(str(error))
+        if error.stops_service or self._failures >= _DEAD_AFTER:
+            self._stopped = _final(error)
 
 
-class _GivenUp(Unreachable):
+class _StillUnreachable(Unreachable):
     transient = False
+
+
+class _StillLimited(RateLimited):
+    transient = False
+
+
+def _final(error: ServiceError) -> ServiceError:
+    """What every later caller is told: the same status, but not worth a retry."""
+    if not error.transient:
+        return copy.copy(error)
+    return _StillLimited(str(error)) if isinstance(error, RateLimited) else _StillUnreachable(str(error))
 
 
 class Limiters:

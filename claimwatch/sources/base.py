@@ -96,5 +96,5 @@ class Source(ABC, Generic[S]):
         if problem := self.search(Query(text=claim.text, angle=Angle.FOR, claim=claim)).incomplete:
             raise BadResponse(problem)
 
-    def close(self) -> None:  # noqa: B027 (most sources hold nothing)
+    def close(self) -> None:
         """Let go of any connection or process."""

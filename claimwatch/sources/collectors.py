@@ -109,19 +109,19 @@ class Collectors:
         opened = self._reader.open_best(hits, most, pointers_only=source.pointers_only)
         own = _admitted((self._stamp(source.name, each) for each in opened), policy)
         own, cited = self._reader.follow(own, most, policy)
-        # A cited page speaks for its publisher, not for the source whose post happened to link it.
-        return own + [page.replace(source=source.name, channel=Channel.RECORD, fetched=_now()) for page in cited]
+        # A cited page is of the record and speaks for its publisher: it takes neither the source's channel nor rank.
+        return own + [page.replace(source=source.name, fetched=page.fetched or _now()) for page in cited]
 
     def _stamp(self, name: str, document: Document) -> Document:
         settings = self.settings[name]
-        stray_post = document.id is None and document.author is None and is_post(document.url)
-        stray_post = stray_post and isinstance(settings, LinkingSettings)
+        # Web search finds posts too, and they must not pass for the record.
+        stray_post = isinstance(settings, LinkingSettings) and document.author is None and is_post(document.url)
         return document.replace(
             source=name,
             channel=Channel.STREAM if stray_post else settings.channel,
             primary=(document.primary or settings.primary) and not stray_post,
             trusted=(document.trusted or settings.trusted) and not stray_post,
-            fetched=_now(),
+            fetched=document.fetched or _now(),
         )
 
     def _refresh_pages(self, documents: Sequence[Document]) -> Iterator[tuple[str, Document]]:
@@ -145,7 +145,7 @@ class Collectors:
 
 def _in_place_of(old: Document, page: Document) -> Document:
     return page.replace(
-        source=old.source, channel=old.channel, primary=old.primary, trusted=old.trusted, fetched=_now()
+        source=old.source, channel=old.channel, primary=old.primary, trusted=old.trusted, fetched=page.fetched or _now()
     )
 
 

@@ -3,6 +3,7 @@
 import io
 import re
 import unicodedata
+import warnings
 
 from claimwatch.core.documents import Document
 from claimwatch.core.errors import BadResponse
@@ -39,6 +40,7 @@ def extract(body: bytes, content_type: str, url: str | None) -> Document:
 
 
 def _html(page: str, url: str | None) -> Document:
+    warnings.filterwarnings("ignore", "SOCKS support in urllib3")  # from trafilatura's downloader, which is not used
     import trafilatura
 
     tree = markup.parse_html(page)

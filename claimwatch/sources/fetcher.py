@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -68,33 +69,22 @@ class Fetcher:
     def last_read(self, url: str) -> Document | None:
         """The page as it was when last fetched, on any night, without a request."""
         try:
-            cached = self._cache.load(Document.__name__, str(web_address(url)))
+            cached = self._cache.load(_kind(_PAGE, private=False), str(web_address(url)))
         except BadResponse:
             return None
-        return Document.model_validate(cached.content) if cached else None
+        return Document.model_validate(cached.content).replace(fetched=cached.fetched) if cached else None
 
     def _visit(self, visit: "_Visit", form: Format[M]) -> M | httpx.URL:
-        kind, url = form.model.__name__, str(visit.address)
+        kind, url = _kind(form, visit.private), str(visit.address)
         if form.obeys_robots and not self._robots_rules(visit).can_fetch(url, transport.ROBOT_NAME):
             raise BadResponse("the site's robots.txt forbids fetching it")
         cached = self._cache.load(kind, url)
         response = self._get(visit, cached.validators if cached else {})
         if target := _redirect(visit.address, response):
             return target
-        if cached and response.status == 304:
-            self._cache.touch(kind, url)
-            return form.model.model_validate(cached.content)
-        if response.status != 200:
-            raise BadResponse(f"the site answered HTTP {response.status}")
-        body_hash = hashlib.sha256(response.body).hexdigest()
-        if cached and cached.body_hash == body_hash:
-            content = form.model.model_validate(cached.content)
-        else:
-            content = form.parse(response.body, response.headers.get("content-type", ""), url)
-        validators = {ask: response.headers[given] for given, ask in _VALIDATORS.items() if given in response.headers}
-        validators = {name: value for name, value in validators.items() if value.isascii()}
-        self._cache.save(kind, url, Cached(validators=validators, body_hash=body_hash, content=content.model_dump()))
-        return content
+        current = _updated(cached, response, form, url)
+        self._cache.save(kind, url, current)
+        return form.model.model_validate(current.content)
 
     def _get(self, visit: "_Visit", headers: dict[str, str]) -> Response:
         with self._limiters.get(f"pages {origin(visit.address)}", per_minute=visit.per_minute).turn():
@@ -128,6 +118,28 @@ class _Visit:
     address: httpx.URL
     private: bool
     per_minute: float | None
+
+
+def _updated(cached: Cached | None, response: Response, form: Format[M], url: str) -> Cached:
+    """The page as of this answer, parsed only if its bytes are new."""
+    now = datetime.now(UTC)
+    if cached and response.status == 304:
+        return cached.replace(fetched=now)
+    if response.status != 200:
+        raise BadResponse(f"the site answered HTTP {response.status}")
+    body_hash = hashlib.sha256(response.body).hexdigest()
+    if cached and cached.body_hash == body_hash:
+        content = cached.content
+    else:
+        content = form.parse(response.body, response.headers.get("content-type", ""), url).model_dump()
+    given = {ask: response.headers.get(header, "") for header, ask in _VALIDATORS.items()}
+    validators = {ask: value for ask, value in given.items() if value and value.isascii()}
+    return Cached(validators=validators, body_hash=body_hash, content=content, fetched=now)
+
+
+def _kind(form: Format[M], private: bool) -> str:
+    """What was read with leave to be private is cached apart, where no stranger's link can find it."""
+    return f"{form.model.__name__} {private=}"
 
 
 def _follow(address: httpx.URL, hop: Callable[[httpx.URL], T | httpx.URL]) -> T:

@@ -3,6 +3,7 @@
 import os
 import threading
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ _FORMAT = 1
 class Cached(Frozen):
     validators: dict[str, str]
     """The headers that ask whether the page has changed."""
+    fetched: datetime
     body_hash: str
     content: dict[str, Any]
     """What was made of the body, so that an unchanged page costs no parsing."""
@@ -38,10 +40,6 @@ class PageCache:
             self._folder.mkdir(parents=True, exist_ok=True)
             draft.write_text(page.model_dump_json(), encoding="utf-8")
             draft.replace(path)
-
-    def touch(self, kind: str, url: str) -> None:
-        with suppress(OSError):
-            os.utime(self._path(kind, url))
 
     def _path(self, kind: str, url: str) -> Path:
         return self._folder / f"{fingerprint(_FORMAT, kind, url)}.json"

@@ -49,10 +49,7 @@ def configure(raw: Mapping[str, Mapping[str, Any]], where: str, base: Path) -> d
 
 
 def source_class(kind: str) -> type[Source[Any]]:
-    if kind in BUILT_IN:
-        found = resolve_name(f"{__package__}.{BUILT_IN[kind][0]}")
-    else:
-        found = _plugin(kind)
+    found = resolve_name(f"{__package__}.{BUILT_IN[kind][0]}") if kind in BUILT_IN else _plugin(kind)
     if not (isinstance(found, type) and issubclass(found, Source)):
         raise InputError(f"source type '{kind}' is not a subclass of claimwatch.sources.base.Source")
     return found

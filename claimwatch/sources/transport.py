@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import ssl
 import threading
 import time
@@ -26,6 +27,7 @@ LARGEST_BODY = 15_000_000
 ROBOT_NAME = "claimwatch"
 
 _NETWORK_ERRORS = (httpcore.NetworkError, httpcore.RemoteProtocolError, httpcore.ProxyError, ssl.SSLError)
+_HOST = re.compile(rb"[\w.:-]+")
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
@@ -57,6 +59,11 @@ class Response:
         return Unreachable(message) if self.status >= 500 or self.status == 408 else BadResponse(message)
 
 
+def contact() -> str:
+    """An email or web address at which site owners can reach whoever runs this."""
+    return " ".join(os.environ.get("CLAIMWATCH_CONTACT", "").encode("ascii", "ignore").decode().split())
+
+
 def seconds_until(moment: str | None) -> float | None:
     """The wait until a time given as a date or in epoch seconds."""
     if moment and moment.isdecimal():
@@ -68,7 +75,7 @@ def seconds_until(moment: str | None) -> float | None:
 def web_address(url: str) -> httpx.URL:
     try:
         address = httpx.URL(url.strip())
-        if address.scheme in ("http", "https") and address.host and (address.port or 0) < 65536:
+        if address.scheme in ("http", "https") and _HOST.fullmatch(address.raw_host) and (address.port or 0) < 65536:
             return address.copy_with(fragment=None)
     except (httpx.InvalidURL, UnicodeError):
         pass
@@ -85,8 +92,8 @@ class Transport:
         self._proxies = getproxies()
         self._lock = threading.Lock()
         self._pools: dict[tuple[bool, bool, str | None], httpcore.ConnectionPool] = {}
-        contact = os.environ.get("CLAIMWATCH_CONTACT", "").strip()
-        self._agent = f"{ROBOT_NAME}/{version('claimwatch')} (claim-checking robot{f'; {contact}' if contact else ''})"
+        about = "; ".join(filter(None, ["claim-checking robot", contact()]))
+        self._agent = f"{ROBOT_NAME}/{version('claimwatch')} ({about})"
 
     def send(
         self, address: httpx.URL, headers: Mapping[str, str], *, payload: object = None, private: bool = False
