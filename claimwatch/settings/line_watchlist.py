@@ -90,7 +90,7 @@ def _refuse_title(rows: list[Row], draft: Draft) -> None:
         return
     set_apart = rows[first].line > rows[first - 1].line + 1 or opening[0].endswith(":")
     odd_one_out = len(rows) > first + 1 and all(finished(row.filled[0]) for row in rows[first:])
-    if set_apart or odd_one_out:
+    if set_apart or (odd_one_out and not re.search(r"[.!?]", opening[0])):
         raise draft.fault(
             rows[0].line, "may be a title or a claim; start a title with '# ', or end a claim with a full stop"
         )

@@ -89,6 +89,10 @@ def test_a_column_of_topics_under_a_title(watchlist):
     assert watchlist("Harbour desk\nTopic\nBridge repairs", "csv") == watchlist("topics: [Bridge repairs]")
 
 
+def test_a_first_claim_with_a_tail_is_no_title(watchlist):
+    assert watchlist("Tolls doubled. 東京\nFares fell.\nIt rained.", "txt").claims[0].text == "Tolls doubled. 東京"
+
+
 def test_limits_on_text(refusal):
     assert "limit of 100,000 rows" in refusal("A.\n" * 100_001, "txt")
     assert "line 2: longer than the limit" in refusal("claim\n" + "a," * 30_000, "csv")
