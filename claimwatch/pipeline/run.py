@@ -16,7 +16,7 @@ from claimwatch.pipeline.crew import Crew, thread_crew
 from claimwatch.pipeline.desk import Desk
 from claimwatch.sources.base import Context
 from claimwatch.sources.collectors import Collectors
-from claimwatch.store import runs
+from claimwatch.store import reviews, runs
 from claimwatch.store.database import Store
 from claimwatch.store.slots import SharedSlots
 
@@ -67,7 +67,7 @@ def join_run(desk: Desk, run_id: str, crew: Crew | None = None, model: str | Non
         stack.callback(meter.flush)
         collectors = stack.enter_context(closing(Collectors(desk.sources, Context(desk.cache_dir, limiters, meter))))
         crew = crew or stack.enter_context(thread_crew())
-        yield Run(run_id, desk, desk.store, meter, collectors, arbiter, models, crew)
+        yield Run(run_id, desk, desk.store, meter, collectors, arbiter, models, crew, reviews.weights(desk.store))
 
 
 def describe(error: BaseException) -> str:
