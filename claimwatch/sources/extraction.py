@@ -9,7 +9,7 @@ from claimwatch.core.documents import Document
 from claimwatch.core.errors import BadResponse
 from claimwatch.sources import markup
 from claimwatch.sources.page_facts import page_facts
-from claimwatch.sources.walls import wall
+from claimwatch.sources.walls import COOKIE_NOTICE, wall
 
 _MOST_PDF_PAGES = 200
 _SHORTEST_TEASER = 160
@@ -55,7 +55,7 @@ def _html(page: str, url: str | None) -> Document:
         kind, text = found
         if len(text) < _SHORTEST_TEASER:
             raise BadResponse(f"it is blocked by {kind}")
-        teaser = teaser or kind != "a cookie notice"
+        teaser = teaser or kind != COOKIE_NOTICE
     return Document(text=text, title=facts.title, published=facts.published, dois=facts.dois, snippet=teaser)
 
 

@@ -4,7 +4,12 @@ import re
 
 from claimwatch.core.text import sentences
 
+COOKIE_NOTICE = "a cookie notice"
+
 _LONGEST_WALL = 2000
+_LONGEST_CONSENT_FORM = 10_000
+_CONSENT_TALK = re.compile(r"cookie|consent|privacy|personali[sz]ed|your (?:data|device|choices|preferences)", re.I)
+_ADDRESSED = re.compile(r"\b(?:we|our|your?)\b", re.I)
 _WALLS = {
     "a bot check": r"""
         (verify|verifying|confirm|prove|make\ sure)\ (that\ )?you(\ are|['’]re)\ (a\ human|human|not\ a\ (ro)?bot)
@@ -15,7 +20,7 @@ _WALLS = {
     "a demand for JavaScript": r"""
         (enable|turn\ on)\ (javascript|js\b|cookies) | javascript\ (is\ (disabled|required|not\ available)|must\ be)
         | disable\ (your|any)\ ad.?block | (site|page|app)\ requires\ javascript""",
-    "a cookie notice": r"""
+    COOKIE_NOTICE: r"""
         \b(we|this\ (web)?site|our\ (partners|(web)?site))\b.{0,60}\b(uses?|stores?)\b.{0,40}\bcookies
         | (accept|reject|allow|manage)\ (all\ )?cookies | (accept|reject)\ all\W*$ | (our|your)\ cookie\ \w+
         | ^cookie\ (settings|preferences|policy|notice|consent) | we\ (value|care\ about|respect)\ your\ privacy
@@ -37,7 +42,9 @@ _PATTERNS = {kind: re.compile(pattern, re.I | re.X | re.M) for kind, pattern in 
 
 
 def wall(text: str) -> tuple[str, str] | None:
-    """The kind of wall that a short text shows, and whatever comes before the wall starts."""
+    """The kind of wall that a text shows, and whatever comes before the wall starts."""
+    if _is_all_about_consent(text):
+        return COOKIE_NOTICE, ""
     if len(text) > _LONGEST_WALL:
         return None
     for sentence in sentences(text):
@@ -45,3 +52,12 @@ def wall(text: str) -> tuple[str, str] | None:
             if pattern.search(sentence.of(text)):
                 return kind, text[: sentence.start].strip()
     return None
+
+
+def _is_all_about_consent(text: str) -> bool:
+    """A consent form can be as long as an article, but unlike a report on privacy it speaks as "we" to "you"."""
+    if len(text) > _LONGEST_CONSENT_FORM or not _PATTERNS[COOKIE_NOTICE].search(text):
+        return False
+    said = [sentence.of(text) for sentence in sentences(text)]
+    pleas = [each for each in said if _CONSENT_TALK.search(each) and _ADDRESSED.search(each)]
+    return 3 * sum(map(len, pleas)) > 2 * len(text)

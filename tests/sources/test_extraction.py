@@ -45,6 +45,7 @@ def pdf(text):
         "Just a moment...\nChecking your browser before accessing the site.",
         "Please enable JavaScript and cookies to continue.",
         "Verify you are human by completing the action below.",
+        "".join(f"Partner {n} asks for your consent to personalised adverts.\n" for n in range(50)) + "Accept all",
         "Page not found",
         "",
     ],
