@@ -39,6 +39,7 @@ _WIRE_CREDITS = {
     )
     for wire, names in _WIRES.items()
 }
+_DATELINE = re.compile(r"^[A-Z]{3}[\w .,/]{0,40} \(([A-Z][\w &-]{1,30})\) ?[-–—]+ ", re.M)
 _NAME = r"((?:the\s+)?@?[\w.&'’-]+(?:[ ][\w.&'’-]+){0,4})"
 _CREDIT_BEFORE = re.compile(
     rf"\b(?:according to|reported (?:by|in)|report (?:by|in|from)|citing|via|per|told)\s+{_NAME}", re.I
@@ -84,7 +85,8 @@ class Traits:
     def wires(self) -> set[str]:
         text, byline = self.document.text, self.document.author or ""
         ends = f"{byline}\n{text[:300]}\n{text[-300:]}"
-        return {wire for wire, credit in _WIRE_CREDITS.items() if credit.search(ends)}
+        known = {wire for wire, credit in _WIRE_CREDITS.items() if credit.search(ends)}
+        return known or {dateline[1].casefold() for dateline in _DATELINE.finditer(text[:300])}
 
     @cached_property
     def names(self) -> set[str]:

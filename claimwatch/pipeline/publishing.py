@@ -95,7 +95,8 @@ def telling_operator(config: Path, email: bool = True) -> Iterator[None]:
         if email and not isinstance(error, AlreadySweeping):
             with suppress(ClaimwatchError):
                 if mail := load_settings(config).email:
-                    delivery.alert_operator(mail, describe(error))
+                    for problem in delivery.alert_operator(mail, f"The sweep failed: {describe(error)}"):
+                        log.error("%s", problem)
         raise
 
 

@@ -39,7 +39,7 @@ def arbitrate(run: Run, dockets: Sequence[Docket]) -> None:
 
 def widen(run: Run, docket: Docket) -> None:
     """New text sends the scouts out, if there are any. Their good queries are asked again on later nights."""
-    if run.models and run.desk.settings.arbiter.scouting and (seen := undecided(docket)):
+    if run.models and run.desk.settings.arbiter.scouts and (seen := undecided(docket)):
         for source, text, angle in scout(run.models, run.meter, docket.claim, ClaimTools(run, docket), seen):
             queries.save(run.store, source, Query(text=text, angle=angle, claim=docket.claim), kept=True)
 

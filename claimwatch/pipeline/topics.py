@@ -63,9 +63,9 @@ def _update(run: Run, docket: Docket, watchlist: Watchlist) -> None:
     written = [entry.text for entry in watchlist.claims]
     known = [*_related(written, topic), *(assertion.text for assertion in roll)]
     drawn = draw(run, topic, shortlist(topic, undecided(docket), places), known, watchlist.max_assertions)
-    outage = any(check.status.failed and check.status is not Status.UNCONFIGURED for check in docket.checks(run))
     heard = [text for text in drawn if text not in written]
-    roll = follow(roll, heard, topic.as_of, watchlist.max_assertions, None if outage else watchlist.dormant_nights)
+    dormant_nights = None if _outage(run, docket) else watchlist.dormant_nights
+    roll = follow(roll, heard, topic.as_of, watchlist.max_assertions, dormant_nights)
     followed = [assertion for assertion in roll if not assertion.retired]
     if passed_over := [text for text in heard if text not in {assertion.text for assertion in followed}]:
         run.meter.note("capped", "assertions", [topic.key], not_followed=passed_over)
@@ -74,6 +74,13 @@ def _update(run: Run, docket: Docket, watchlist: Watchlist) -> None:
         for assertion in followed:
             _share(run, _as_claim(run, topic, assertion), [docket.held[d.key] for d in drawn.get(assertion.text, ())])
         choose(run, docket, places)
+
+
+def _outage(run: Run, docket: Docket) -> bool:
+    """A source that was never set up is not missed."""
+    heard_from = {held.document.source for held in docket.held.values()}
+    failed = (check for check in docket.checks(run) if check.status.failed)
+    return any(check.status is not Status.UNCONFIGURED or check.source in heard_from for check in failed)
 
 
 def _related(written: Sequence[str], topic: Claim) -> list[str]:

@@ -1,0 +1,1 @@
+from tests.support.newsroom import mail, model, newsroom  # noqa: F401
