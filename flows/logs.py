@@ -3,6 +3,7 @@
 import logging
 import traceback
 
+from prefect.context import FlowRunContext, TaskRunContext
 from prefect.logging.handlers import APILogHandler
 
 from claimwatch.core.errors import ClaimwatchError
@@ -18,6 +19,7 @@ def tidy_logs() -> None:
     ours = logging.getLogger("claimwatch")
     if not any(isinstance(handler, APILogHandler) for handler in ours.handlers):
         to_the_run_page = APILogHandler()
+        to_the_run_page.addFilter(lambda _: bool(FlowRunContext.get() or TaskRunContext.get()))
         to_the_run_page.addFilter(_without_secrets)
         ours.addHandler(to_the_run_page)
         ours.setLevel(logging.INFO)

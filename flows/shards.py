@@ -3,13 +3,15 @@
 import logging
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
 from uuid import UUID
 
-from prefect import flow, get_client, runtime
+from prefect import State, flow, get_client, runtime
 from prefect.client.orchestration import SyncPrefectClient
 from prefect.client.schemas.filters import FlowRunFilter
-from prefect.client.schemas.objects import TERMINAL_STATES
+from prefect.client.schemas.objects import TERMINAL_STATES, StateType
 from prefect.exceptions import ObjectNotFound
 from prefect.states import Cancelled, Crashed
 from prefect.task_runners import ThreadPoolTaskRunner
@@ -29,6 +31,8 @@ log = logging.getLogger(__name__)
 _OFFERS = 3
 _BEATS_PER_SILENCE = 6
 _POLL_SECONDS = 2
+# A worker may have a machine to start, or an image to pull, before the first heartbeat.
+_START_SECONDS = 300
 
 
 @flow(name="claimwatch-shard", task_runner=ThreadPoolTaskRunner(max_workers=THREADS))
@@ -77,26 +81,34 @@ class _Offer:
     attempt: int
     lease: str
     flow_run: UUID
+    taken: bool = False
     heartbeats: float = 0
-    heard: float = field(default_factory=time.monotonic)
+    heard: float = 0
+
+    def hear(self, taken: bool, heartbeats: float) -> None:
+        if heartbeats > self.heartbeats or (taken and not self.taken):
+            self.taken, self.heartbeats, self.heard = True, heartbeats, time.monotonic()
+
+    def silent(self, seconds: float) -> bool:
+        patience = seconds if self.heartbeats else max(seconds, _START_SECONDS)
+        return self.taken and time.monotonic() - self.heard > patience
 
 
 class _Coordinator:
     def __init__(self, run: Run, settings: ShardSettings, client: SyncPrefectClient, deployment: UUID) -> None:
         self._run, self._settings, self._client, self._deployment = run, settings, client, deployment
         self._open: list[_Offer] = []
-        self._heard = time.monotonic()
+        self._last_worked = time.monotonic()
 
     def see_through(self, parts: Sequence[range]) -> None:
         try:
             for places in parts:
                 self._hand_out(places, attempt=1)
-            self._heard = time.monotonic()
+            self._last_worked = time.monotonic()
             while self._open:
                 self._review()
                 if offer := self._unwanted():
-                    self._close(offer)
-                    self._client.set_flow_run_state(offer.flow_run, Cancelled(message="No worker took it."), force=True)
+                    self._close(offer, Cancelled(message="No worker took it."))
                     self._do_here(offer.places)
                 elif self._open:
                     time.sleep(_POLL_SECONDS)
@@ -125,32 +137,35 @@ class _Coordinator:
 
     def _review(self) -> None:
         """Close the offers whose workers have finished, died or fallen silent, and hand out what they left."""
-        ended, beats, now = self._ended(), leases.heartbeats(self._run.store), time.monotonic()
+        states, beats = self._taken(), leases.heartbeats(self._run.store)
         for offer in list(self._open):
-            if beats.get(offer.lease) != offer.heartbeats:
-                offer.heartbeats, offer.heard, self._heard = beats.get(offer.lease, 0), now, now
-            silent = offer.heartbeats > 0 and now - offer.heard > self._settings.silence_seconds
-            if silent or offer.lease not in beats or offer.flow_run in ended:
-                self._close(offer)
-                if silent:
-                    self._client.set_flow_run_state(offer.flow_run, Crashed(message="It fell silent."), force=True)
+            offer.hear(offer.flow_run in states, beats.get(offer.lease, 0))
+            if offer.taken:
+                self._last_worked = time.monotonic()
+            ended = offer.lease not in beats or states.get(offer.flow_run) in TERMINAL_STATES
+            if ended or offer.silent(self._settings.silence_seconds):
+                self._close(offer, None if ended else Crashed(message="Its worker fell silent."))
                 if self._unfinished(offer.places):
                     log.warning("A worker left %s unfinished; they are taken up again.", _named(offer.places))
-                self._hand_out(offer.places, offer.attempt + 1)
+                    self._hand_out(offer.places, offer.attempt + 1)
 
     def _unwanted(self) -> _Offer | None:
-        """An offer that is not worth waiting for, because no worker shows life or the run has paused."""
-        if time.monotonic() - self._heard > self._settings.silence_seconds or self._run.meter.paused():
-            return next((offer for offer in reversed(self._open) if not offer.heartbeats), None)
+        """An offer that is not worth waiting for, because no worker is at work or the run has paused."""
+        if time.monotonic() - self._last_worked > self._settings.silence_seconds or self._run.meter.paused():
+            return next((offer for offer in reversed(self._open) if not offer.taken), None)
         return None
 
-    def _ended(self) -> set[UUID]:
-        which = {"id": {"any_": [offer.flow_run for offer in self._open]}, "state": {"type": {"any_": TERMINAL_STATES}}}
-        return {run.id for run in self._client.read_flow_runs(flow_run_filter=FlowRunFilter.model_validate(which))}
+    def _taken(self) -> dict[UUID, StateType | None]:
+        ours = {"any_": [offer.flow_run for offer in self._open]}
+        which = FlowRunFilter.model_validate({"id": ours, "state": {"type": {"not_any_": ["SCHEDULED"]}}})
+        return {run.id: run.state_type for run in self._client.read_flow_runs(flow_run_filter=which)}
 
-    def _close(self, offer: _Offer) -> None:
+    def _close(self, offer: _Offer, state: State[Any] | None) -> None:
         leases.revoke(self._run.store, offer.lease)
         self._open.remove(offer)
+        if state:
+            with suppress(ObjectNotFound):
+                self._client.set_flow_run_state(offer.flow_run, state, force=True)
 
     def _do_here(self, places: range) -> None:
         if self._unfinished(places):

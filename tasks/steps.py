@@ -43,7 +43,7 @@ def _publish(desk: Desk, edition: Edition, email: bool) -> Published:
 
 
 def report_and_email(desk: Desk, edition: Edition, email: bool) -> Published:
-    published = _publish(_unwalked(desk), _unwalked(edition), email)
+    published = _publish(unwalked(desk), unwalked(edition), email)
     show_report(published.report.with_suffix(".md"))
     return published
 
@@ -58,12 +58,12 @@ def show_report(markdown: Path) -> None:
 
 class PrefectCrew:
     def collect(self, name: str, step: Step) -> Pending:
-        return collect.submit(name, _unwalked(step))
+        return collect.submit(name, unwalked(step))
 
     def arbitrate(self, name: str, step: Step) -> Pending:
-        return arbitrate.submit(name, _unwalked(step))
+        return arbitrate.submit(name, unwalked(step))
 
 
-def _unwalked(argument: object) -> Any:
+def unwalked(argument: object) -> Any:
     """Prefect would otherwise search, and copy, everything that an argument refers to."""
     return quote(argument)
