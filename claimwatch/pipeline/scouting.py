@@ -24,6 +24,8 @@ _EXCERPT_CHARS = 160
 _QUERY_CHARS = 120
 _HITS_SHOWN = 5
 _RUMOURS_SHOWN = 3
+_PLENTY = 12
+"""With this many hits in hand, tokens are better spent on reading them than on another turn."""
 
 
 class Tools(Protocol):
@@ -132,7 +134,7 @@ class _Expedition:
             turns -= 1
             if problems and not corrected:
                 corrected = True
-            elif problems or turns <= 0 or len(self.tried) == tried:
+            elif problems or turns <= 0 or len(self.tried) == tried or len(self.hits) >= _PLENTY:
                 return used
         return requests
 

@@ -86,10 +86,6 @@ class ArbiterSettings(ModelSettings):
     scouts: bool = Field(True, description="Let the model reword queries and pick pages to open.")
     second_opinion: bool = Field(False, description="Have the local model check each stance.")
 
-    @property
-    def scouting(self) -> bool:
-        return self.scouts
-
     @model_validator(mode="before")
     @classmethod
     def _frugal_defaults(cls, data: Any) -> Any:

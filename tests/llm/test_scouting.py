@@ -4,7 +4,7 @@ from claimwatch.core.documents import Document
 from claimwatch.core.errors import BudgetSpent
 from claimwatch.core.types import Angle, Channel
 from claimwatch.pipeline.scouting import scout
-from tests.llm.desk import BRIDGE, chosen, claim, notes
+from tests.llm.desk import BRIDGE, chosen, claim, notes, question
 from tests.support.meter import RecordingMeter
 from tests.support.models import Calls, Ended, compatible
 
@@ -117,6 +117,18 @@ def test_an_eager_model_is_held_to_the_plan(google, strained, requests, searches
         google.always[role] = lambda _, s=source: Calls(*(search(s, f"q{len(google.asked)} {n}") for n in range(20)))
     tools, _ = explore(google, RecordingMeter(strained))
     assert (len(google.requests), len(tools.searched)) == (requests, searches)
+
+
+def test_with_plenty_to_read_a_first_check_takes_3_calls_and_under_8000_tokens(google, meter):
+    google.thinking = 200
+    google.always["stream_scout"] = Calls(*(search("posts", f"bridge shut {n}") for n in range(3)))
+    google.always["record_scout"] = Calls(*(search("news", f"port notice {n}") for n in range(3)))
+    arbiter, models = chosen(google, meter)
+    texts = [f"Notice {n}. {BRIDGE} {'Other news follows. ' * 99}"[: arbiter.passage_chars] for n in range(16)]
+    scout(models, meter, claim(), Library(), [Document(text=text) for text in texts])
+    list(arbiter.read([question(BRIDGE, *texts)]))
+    assert [asked.role for asked in google.asked] == ["stream_scout", "record_scout", "arbiter"]
+    assert sum(asked.tokens for asked in google.asked) <= 8000
 
 
 def test_a_failing_model_ends_the_scouting_and_keeps_what_it_had(other, meter):
