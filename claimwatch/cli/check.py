@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from claimwatch.cli.common import Commands, day, json_line, positive, print_rulings, printable
+from claimwatch.cli.research import deep_check, deep_check_cases
 from claimwatch.core.errors import InputError
 from claimwatch.core.rulings import Ruling
 
@@ -24,6 +25,7 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--runs", type=positive, default=1, metavar="N", help="collect and read afresh N times, and compare"
     )
+    parser.add_argument("--deep", action="store_true", help="debate it in rounds, with researchers and a refuter")
     parser.add_argument("--json", action="store_true", help="print one ruling a line")
 
 
@@ -35,14 +37,20 @@ def check(arguments: argparse.Namespace) -> int:
 
     if arguments.cases and arguments.watchlist:
         raise InputError("--watchlist goes with a single claim; a case carries its own lists")
+    if arguments.deep and arguments.runs > 1:
+        raise InputError("--runs repeats the standard check, and cannot be combined with --deep")
     cases = load_cases(arguments.cases) if arguments.cases else None
     with open_desk(arguments.config) as desk:
         if cases:
             dockets = [checking.docket_for(case, arguments.as_of) for case in cases]
         else:
             dockets = [Docket(checking.claim_to_check(desk, arguments.claim, arguments.as_of, arguments.watchlist))]
+        if arguments.deep and not cases:
+            return deep_check(desk, arguments)
         if not desk.sources and not all(docket.sealed for docket in dockets):
             log.warning("no sources are configured, so nothing was searched; `claimwatch init` writes starter settings")
+        if arguments.deep:
+            return deep_check_cases(desk, dockets, arguments.json)
         if arguments.runs > 1:
             return max(_print_trials(trial, arguments.json) for trial in checking.trials(desk, dockets, arguments.runs))
         return print_rulings(_with_progress(checking.check_all(desk, dockets), len(dockets)), arguments.json)

@@ -17,6 +17,7 @@ def register(commands: Commands) -> None:
     parser = commands.add("show", show, "show a run's queries, prompts, replies, rulings and cost")
     parser.add_argument("run", metavar="RUN", nargs="?", default="last", help="its id (default: the last run)")
     parser.add_argument("--claim", metavar="ID", help="only what concerns this claim")
+    parser.add_argument("--messages", action="store_true", help="who told whom what, in a deep check or research")
     parser.add_argument("--json", action="store_true", help="print one event a line")
 
 
@@ -42,6 +43,8 @@ def show(arguments: argparse.Namespace) -> int:
     from claimwatch.store import runs, trace
     from claimwatch.templating import templates
 
+    if arguments.messages:
+        return _show_messages(arguments)
     with open_desk(arguments.config) as desk:
         run = runs.get(desk.store, arguments.run)
         events, costs = trace.events(desk.store, run.id), trace.costs(desk.store, run.id)
@@ -57,4 +60,23 @@ def show(arguments: argparse.Namespace) -> int:
             printable(templates().get_template("terminal/trace.txt").render(run=run, events=events, costs=costs)),
             end="",
         )
+    return 0
+
+
+def _show_messages(arguments: argparse.Namespace) -> int:
+    from claimwatch.pipeline.desk import open_desk
+    from claimwatch.research.transcript import transcript
+    from claimwatch.store import runs
+    from claimwatch.templating import templates
+
+    with open_desk(arguments.config) as desk:
+        run = runs.get(desk.store, arguments.run)
+        said = transcript(desk.store, run.id)
+    if wanted := arguments.claim:
+        said = [each for each in said if wanted in (each.subject, each.subject.partition("/")[2])]
+    if arguments.json:
+        for each in said:
+            print(json.dumps(each.as_json()))
+    else:
+        print(printable(templates().get_template("research/messages.txt").render(run=run, said=said)), end="")
     return 0

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from claimwatch.cli.common import Commands, config_of, day, print_rulings
 from claimwatch.cli.orchestration import prepare_prefect
+from claimwatch.cli.research import resume_inquiry
 
 if TYPE_CHECKING:
     from claimwatch.pipeline.publishing import Published
@@ -47,8 +48,12 @@ def sweep(arguments: argparse.Namespace) -> int:
 def resume(arguments: argparse.Namespace) -> int:
     from claimwatch.pipeline.desk import open_desk
     from claimwatch.pipeline.sweeping import order_of
+    from claimwatch.research.orders import KINDS
+    from claimwatch.store import runs
 
     with open_desk(config_of(arguments)) as desk:
+        if runs.get(desk.store, arguments.run).kind in KINDS:
+            return resume_inquiry(desk, arguments.run, arguments.model, arguments.json)
         order_of(desk, arguments.run)
     prepare_prefect(desk.settings.data_dir)
     from claimwatch.flows import sweep as flows

@@ -1,0 +1,1 @@
+"""Deep checks and research reports: two short workflows over one set of roles."""

@@ -1,0 +1,223 @@
+"""A conclusion, arranged for its reader. Everything here is counted from the rulings and the board."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from claimwatch.core.rulings import SourceCheck
+from claimwatch.core.text import stems
+from claimwatch.core.types import Label, Status
+from claimwatch.report import wording
+from claimwatch.report.lines import Line, Thin, thin_records
+from claimwatch.report.page import Entry
+from claimwatch.report.quotes import Mention
+from claimwatch.report.wording import count, distinct, mid_sentence, sentence, series
+from claimwatch.research import debate
+from claimwatch.research.conclusion import Conclusion
+from claimwatch.research.figures import Figures
+from claimwatch.research.graph import Objection
+from claimwatch.research.messages import Ending, Findings, Flaw, Refusal, Relation, Ruled, Trouble
+from claimwatch.research.prose import HEDGES
+from claimwatch.research.settling import what_would_settle
+
+_CLAIM_IN_SUBJECT = 160
+
+ENDINGS = {
+    Ending.SETTLED: f"confidence settled, moving by less than {100 * debate.SETTLED_WITHIN:.0f} points",
+    Ending.ANSWERED: "the supervisor saw no gap left to search",
+    Ending.ROUNDS: "the rounds ran out",
+    Ending.DRY: "there was nothing more to search",
+    Ending.QUIET: "there was no new text, so the debate was not reopened",
+    Ending.BUDGET: "the budget ran out",
+    Ending.PAUSED: "the run was paused",
+    Ending.FAILED: "a step failed",
+}
+FLAWS = {
+    Flaw.METHOD: "weak method",
+    Flaw.OUTDATED: "out of date",
+    Flaw.CORRECTED: "since corrected",
+    Flaw.INTEREST: "has a stake",
+    Flaw.SCOPE: "different scope",
+}
+
+
+class Finding(NamedTuple):
+    number: int
+    entry: Entry
+    conflicts: list[int]
+
+    @property
+    def title(self) -> str | None:
+        """Of the document that says it in these very words. A paper's finding means little without its subject."""
+        ruling = self.entry.line.ruling
+        makers = (item for item in ruling.evidence if stems(ruling.claim) <= stems(item.quote))
+        return next((item.title for item in makers if item.title != item.quote), None)
+
+
+class ThrownOut(NamedTuple):
+    claim: str | None
+    why: str
+
+
+@dataclass(frozen=True)
+class Report:
+    conclusion: Conclusion
+    note: str | None = None
+
+    @property
+    def stopped(self) -> str:
+        rounds = self.conclusion.board.rounds
+        when = f"after {count(rounds, 'round')}" if rounds else "in its first round"
+        return f"Stopped {when}: {ENDINGS[self.conclusion.ending]}."
+
+    @cached_property
+    def alerts(self) -> list[tuple[str, str]]:
+        """Whatever makes the report say less than it should."""
+        conclusion, found = self.conclusion, []
+        if conclusion.cause:
+            found.append(("Incomplete.", sentence(f"{self.stopped} Cause: {conclusion.cause}")))
+        failed = {record.source: record for record in thin_records(self._checks()) if record.failed}
+        found += [(f"{source}:", sentence(record.words)) for source, record in failed.items()]
+        troubles = {trouble.sender: trouble.error for trouble in conclusion.board.all(Trouble)}
+        return found + [(f"The {role}'s model failed.", sentence(error)) for role, error in troubles.items()]
+
+    @property
+    def colophon(self) -> str:
+        conclusion = self.conclusion
+        return f"Run {conclusion.run}: {wording.cost(conclusion.usage)}."
+
+    def _checks(self) -> Iterator[SourceCheck]:
+        yield from self.conclusion.checks
+        for ruling in self.conclusion.rulings.values():
+            yield from ruling.sources_checked
+
+
+class DeepReport(Report):
+    title = "Deep check"
+    flaws = FLAWS
+
+    @cached_property
+    def entry(self) -> Entry:
+        return Entry(Line(self.conclusion.rulings["claim"]))
+
+    @property
+    def subject(self) -> str:
+        line = self.entry.line
+        # A claim cut short may say the opposite, so it is whole or absent.
+        claim = f": {line.claim}" if len(line.claim) <= _CLAIM_IN_SUBJECT else ""
+        return f"Deep check{', incomplete' if self.alerts else ''}, {mid_sentence(line.label)}{claim}"
+
+    @cached_property
+    def figures(self) -> Figures:
+        return Figures(self.conclusion.nodes, self.conclusion.board.all(Ruled))
+
+    @property
+    def wanted(self) -> list[str]:
+        line = self.entry.line
+        return [] if line.unruled else what_would_settle(line.ruling)
+
+    def source_of(self, objection: Objection) -> Mention:
+        return Mention(objection.publisher, wording.web_address(objection.document.url))
+
+    def round_in_words(self, ruled: Ruled) -> str:
+        label = wording.label_words(ruled.label, self.conclusion.subject.policy) if ruled.label else "Not ruled"
+        if not ruled.origins or ruled.confidence is None:
+            return f"{label}, with no evidence either way."
+        return f"{label}, {wording.percent(ruled.confidence)}, on {count(ruled.origins, 'origin')}."
+
+    @property
+    def refused(self) -> list[str]:
+        reasons = Counter(why for refusal in self.conclusion.board.all(Refusal) for why in refusal.why)
+        return [f"{count(number, 'rebuttal')} refused: {why}." for why, number in reasons.items()]
+
+
+class TopicReport(Report):
+    title = "Research"
+
+    @property
+    def subject(self) -> str:
+        state = "Research, incomplete" if self.alerts else "Research"
+        return f"{state}: {self.conclusion.subject.text}"
+
+    @cached_property
+    def findings(self) -> dict[str, Finding]:
+        """Numbered as the summary first cites them."""
+        conclusion = self.conclusion
+        cited = [name for paragraph in conclusion.summary for each in paragraph.sentences for name in each.cites]
+        numbers = {name: number for number, name in enumerate(distinct([*cited, *conclusion.passed]), start=1)}
+        conflicts = [{each.one, each.other} for each in conclusion.board.all(Relation) if not each.same]
+        return {
+            name: Finding(
+                number,
+                Entry(Line(conclusion.rulings[name])),
+                [numbers[other] for other in numbers if other != name and {name, other} in conflicts],
+            )
+            for name, number in numbers.items()
+        }
+
+    @property
+    def tally(self) -> list[tuple[str, str, int]]:
+        counts = Counter((f.entry.line.tone, f.entry.line.label) for f in self.findings.values())
+        return [(tone, words, number) for (tone, words), number in counts.items()]
+
+    @property
+    def legend(self) -> list[tuple[str, str, str]]:
+        return [(tone, words, wording.MEANINGS[Label(tone)]) for tone, words, _ in self.tally if tone in list(Label)]
+
+    @property
+    def lead(self) -> str:
+        if not self.findings:
+            found = any(check.hits for check in self.conclusion.checks)
+            what = "No claim passed the check" if found else "No document was collected"
+            return f"{what}, so there is nothing to report. That is no answer to the question either way."
+        lines = [finding.entry.line for finding in self.findings.values()]
+        origins = len({item.origin for line in lines for item in line.ruling.evidence})
+        facts = sum(line.fact for line in lines)
+        standing = f"{facts} established" if facts else "none is established"
+        return f"{count(len(lines), 'finding')}, quoted from {count(origins, 'independent origin')}; {standing}."
+
+    @property
+    def questions(self) -> list[Findings]:
+        return self.conclusion.board.all(Findings)
+
+    @property
+    def thin(self) -> list[Thin]:
+        return thin_records(self.conclusion.checks)
+
+    @property
+    def searched(self) -> str:
+        answered = [check for check in self.conclusion.checks if check.status is Status.OK]
+        return series([f"{check.source} ({count(check.hits, 'document')})" for check in answered])
+
+    @cached_property
+    def thrown_out(self) -> list[ThrownOut]:
+        conclusion = self.conclusion
+        claims = [
+            ThrownOut(r.claim, self._why(name)) for name, r in conclusion.rulings.items() if name not in self.findings
+        ]
+        if conclusion.ungrounded:
+            # Their words are the model's own, so they are not printed.
+            invented = f"{count(conclusion.ungrounded, 'claim')} by the analyst that the cited document does not make."
+            claims.append(ThrownOut(None, invented))
+        return claims + [ThrownOut(None, _refused(refusal)) for refusal in conclusion.board.all(Refusal)]
+
+    def _why(self, name: str) -> str:
+        conclusion = self.conclusion
+        ruling = conclusion.rulings[name]
+        if ruling.error:
+            return sentence(f"Not checked: {ruling.error}")
+        if ruling.label not in HEDGES:
+            return f"{Line(ruling).label}. {ruling.reason}"
+        first = next(each.one for each in conclusion.board.all(Relation) if each.same and each.other == name)
+        return f"It repeats finding {self.findings[first].number}." if first in self.findings else "It repeats another."
+
+
+def _refused(refusal: Refusal) -> str:
+    why = "; ".join(refusal.why[:3])
+    return sentence(f"A draft by the {refusal.recipient}: {why}" if refusal.what == "draft" else f"Claims: {why}")
+
+
+def report_of(conclusion: Conclusion, note: str | None = None) -> TopicReport | DeepReport:
+    return (TopicReport if conclusion.is_topic else DeepReport)(conclusion, note)
