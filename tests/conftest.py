@@ -1,3 +1,4 @@
+import logging
 import os
 import re
 
@@ -12,6 +13,14 @@ for name in list(os.environ):
     if re.search(r"_API_KEY$|_TOKEN$|_PASSWORD$|^PREFECT_|^GOOGLE_|^CLAIMWATCH_(?!TEST_)", name):
         del os.environ[name]
 os.environ.update(DO_NOT_TRACK="1", PREFECT_SERVER_ANALYTICS_ENABLED="false", HF_HUB_DISABLE_TELEMETRY="1")
+
+
+@pytest.fixture(autouse=True)
+def _default_logging():
+    """A command called in this process binds the log to a stream that closes with its test."""
+    yield
+    logger = logging.getLogger("claimwatch")
+    logger.handlers, logger.propagate = [], True
 
 
 @pytest.fixture

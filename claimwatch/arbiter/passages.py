@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 
 from claimwatch.arbiter.base import GAP, Passage
 from claimwatch.core.documents import Document
@@ -19,6 +20,7 @@ def passage_for(claim: str, document: Document, most_chars: int) -> Passage:
     return Passage(text, document.title and document.title[:_LONGEST_TITLE], document.published)
 
 
+@lru_cache(maxsize=512)
 def _excerpt(claim: str, text: str, most_chars: int) -> str:
     spans = [piece for sentence in sentences(text) for piece in _pieces(sentence, text, most_chars)]
     scores = _scores(stems(claim), [stems(span.of(text)) for span in spans])

@@ -4,6 +4,8 @@ import json
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime
+from functools import cached_property
 from typing import NamedTuple
 
 from claimwatch.core.errors import BudgetSpent
@@ -30,7 +32,6 @@ class RunMeter:
         self._run = run
         self._ceilings = ceilings
         self._capped = any(getattr(ceilings, name) is not None for name in Amounts._fields)
-        self._started = self._row().started
         self._settled = threading.Condition()
         self._in_flight = 0
         self._lock = threading.Lock()
@@ -133,6 +134,10 @@ class RunMeter:
     def _row(self) -> RunRow:
         with self._store.reading() as session:
             return session.get_one(RunRow, self._run)
+
+    @cached_property
+    def _started(self) -> datetime:
+        return self._row().started
 
     def _minutes(self) -> float:
         return (now() - self._started).total_seconds() / 60

@@ -15,6 +15,7 @@ from claimwatch.pipeline.docket import Docket, containing
 from claimwatch.pipeline.run import Run
 from claimwatch.pipeline.searching import Search
 from claimwatch.store import documents, holdings, progress, queries, rulings
+from claimwatch.store.tables import QueryRow
 
 
 class Collection:
@@ -23,7 +24,6 @@ class Collection:
     def __init__(self, run: Run, docket: Docket) -> None:
         self._run, self._docket = run, docket
         self._searches: list[Search] = []
-        self._refetched: dict[str, Document | None] = {}
         self._pending: list[Pending] = []
         if not docket.sealed:
             with containing(run, docket):
@@ -37,9 +37,8 @@ class Collection:
                 step.result()
         if self._pending:
             with containing(run, docket), run.store.writing():
-                current = [document for document in self._refetched.values() if document]
-                hold(run, docket, self._searches, [*_demoted(run, docket), *current])
-                self._withdraw([key for key, document in self._refetched.items() if document is None])
+                hold(run, docket, self._searches, _demoted(run, docket))
+                self._withdraw([key for search in self._searches for key in search.deleted])
         return docket
 
     def _start(self) -> None:
@@ -52,14 +51,6 @@ class Collection:
         docket.held = holdings.load(run.store, claim.key)
         self._searches = list(_plan(run, docket))
         self._pending = [run.crew.collect(f"{search.source}: {claim.key}", search) for search in self._searches]
-        cited = {evidence.key for evidence in docket.last.evidence} if docket.last else set()
-        if stale := [
-            held.document for key, held in docket.held.items() if key in cited and held.state is not State.DELETED
-        ]:
-            self._pending.append(run.crew.collect(f"citations: {claim.key}", lambda: self._refetch(stale)))
-
-    def _refetch(self, cited: Sequence[Document]) -> None:
-        self._refetched = self._run.collectors.refresh(cited)
 
     def _withdraw(self, keys: Sequence[str]) -> None:
         if keys:
@@ -90,21 +81,27 @@ def hold(run: Run, docket: Docket, searches: Sequence[Search] = (), others: Iter
 
 
 def _plan(run: Run, docket: Docket) -> Iterator[Search]:
+    stored, searched = queries.load(run.store, docket.claim), run.desk.sources_for(docket.claim)
+    relied_on = {evidence.key for evidence in docket.last.evidence} if docket.last else set()
+    cited = [held.document for key, held in docket.held.items() if key in relied_on and held.state is not State.DELETED]
+    for source in run.desk.sources:
+        asked = _queries(docket, source, stored) if source in searched else []
+        own = [document for document in cited if document.source == source]
+        if asked or own:
+            yield Search(run, source, asked, own)
+
+
+def _queries(docket: Docket, source: str, stored: Sequence[QueryRow]) -> list[Query]:
     """The rule-made queries and those kept from earlier nights, less any that this run has had answered."""
-    claim, stored = docket.claim, queries.load(run.store, docket.claim)
-    rule_made = {text: angle for angle, text in queries_for(claim.text)}
-    for source in run.desk.sources_for(claim):
-        own = {row.text: row for row in stored if row.source == source}
-        wanted = rule_made | {text: Angle(row.angle) for text, row in own.items() if row.kept}
-        answered = {
-            text for text, attempt in docket.searches.get(source, {}).items() if attempt.hits or not attempt.failure
-        }
-        if asked := [
-            Query(text=text, angle=angle, claim=claim, cursor=own[text].cursor if text in own else None)
-            for text, angle in wanted.items()
-            if text not in answered
-        ]:
-            yield Search(run, source, asked)
+    cursors = {row.text: row.cursor for row in stored if row.source == source}
+    wanted = {text: angle for angle, text in queries_for(docket.claim.text)}
+    wanted |= {row.text: Angle(row.angle) for row in stored if row.source == source and row.kept}
+    answered = {text for text, tried in docket.searches.get(source, {}).items() if tried.hits or not tried.failure}
+    return [
+        Query(text=text, angle=angle, claim=docket.claim, cursor=cursors.get(text))
+        for text, angle in wanted.items()
+        if text not in answered
+    ]
 
 
 def _demoted(run: Run, docket: Docket) -> Iterator[Document]:

@@ -10,7 +10,7 @@ from claimwatch.core.rulings import Ruling
 from claimwatch.pipeline.collecting import Collection
 from claimwatch.pipeline.crew import THREADS, Pending
 from claimwatch.pipeline.docket import Docket, containing
-from claimwatch.pipeline.reading import arbitrate
+from claimwatch.pipeline.reading import arbitrate, has_work
 from claimwatch.pipeline.ruling import rule
 from claimwatch.pipeline.run import Run
 
@@ -43,7 +43,7 @@ def collect(run: Run, dockets: Iterable[Docket]) -> Iterator[Docket]:
 
 
 def _start_reading(run: Run, batch: list[Docket]) -> tuple[list[Docket], Pending | None]:
-    if all(docket.halted for docket in batch):
+    if not any(has_work(run, docket) for docket in batch):
         return batch, None
     name = batch[0].claim.key + (f" and {len(batch) - 1} more" if batch[1:] else "")
     return batch, run.crew.arbitrate(name, partial(arbitrate, run, batch))

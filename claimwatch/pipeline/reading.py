@@ -26,6 +26,13 @@ class Page(NamedTuple):
     reading_key: str
 
 
+def has_work(run: Run, docket: Docket) -> bool:
+    """On most nights most claims have nothing new, and need no step of the arbiter's at all."""
+    with containing(run, docket):
+        return not docket.halted and bool(undecided(docket) or _unread(run, docket))
+    return False
+
+
 def arbitrate(run: Run, dockets: Sequence[Docket]) -> None:
     """The arbiter's step. Failures end up on the dockets."""
     for docket in dockets:

@@ -70,6 +70,11 @@ def join_run(desk: Desk, run_id: str, crew: Crew | None = None, model: str | Non
         yield Run(run_id, desk, desk.store, meter, collectors, arbiter, models, crew, reviews.weights(desk.store))
 
 
+def require_arbiter(desk: Desk) -> None:
+    """Raise an InputError that says what to install or set, if no run could read anything."""
+    choose(desk.settings.arbiter, RunMeter(desk.store, "", desk.settings.budget), Limiters())
+
+
 def describe(error: BaseException) -> str:
     """An error in one line that is safe to store and to show."""
     return redact(str(error) if isinstance(error, ClaimwatchError) else f"{type(error).__name__}: {error}".rstrip(": "))

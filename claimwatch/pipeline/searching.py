@@ -19,12 +19,30 @@ class Search:
     run: Run
     source: str
     queries: Sequence[Query]
+    cited: Sequence[Document] = ()
+    """What the last ruling took from this source. It is fetched again, to catch edits and retractions."""
     attempts: Attempts = field(default_factory=dict)
     documents: list[Document] = field(default_factory=list)
     cursors: list[Query] = field(default_factory=list)
+    deleted: list[str] = field(default_factory=list)
     _answered: int = 0
 
     def __call__(self) -> None:
+        try:
+            self._search()
+        finally:
+            self._refetch()
+
+    def _refetch(self) -> None:
+        seen = {document.key for document in self.documents if not document.snippet}
+        unseen, self.cited = [document for document in self.cited if document.key not in seen], ()
+        for key, current in (self.run.collectors.refresh(unseen) if unseen else {}).items():
+            if current:
+                self.documents.append(current)
+            else:
+                self.deleted.append(key)
+
+    def _search(self) -> None:
         for query in self.queries[self._answered :]:
             try:
                 self._record(query, self._ask(query))

@@ -16,7 +16,7 @@ from claimwatch.pipeline.crew import Crew
 from claimwatch.pipeline.desk import Desk
 from claimwatch.pipeline.docket import Docket
 from claimwatch.pipeline.judging import collect, judge
-from claimwatch.pipeline.run import Run, lead_run
+from claimwatch.pipeline.run import Run, lead_run, require_arbiter
 from claimwatch.pipeline.topics import Tracked, track
 from claimwatch.settings.load import load_watchlists
 from claimwatch.settings.strict import unknown
@@ -69,6 +69,7 @@ def order_for(
         raise InputError("\n".join([*problems, *missing]))
     if not watchlists:
         raise InputError("\n".join(problems) or f"{desk.config}: there is no watchlist to sweep")
+    require_arbiter(desk)
     now = datetime.now(UTC)
     nights = {each.name: as_of or each.night(now) for each in watchlists if not names or each.name in names}
     return Order(nights=nights, recipients=tuple(recipients), email=email)

@@ -74,4 +74,4 @@ def _settings(written: Mapping[str, Any], where: str, base: Path) -> SourceSetti
     except InputError as error:
         raise InputError(f"{where}: {error}") from None
     defaults = {"channel": BUILT_IN[kind][1]} if kind in BUILT_IN else {}
-    return parse(model, {**defaults, **written}, where, base)
+    return parse(model, {**defaults, **written}, where, base, written=written)

@@ -20,7 +20,7 @@ EXAMPLES = {
     ),
     "medicine": (
         {"pressure": "established", "migraine": "unverified", "memory": "unsupported"},
-        ["Awaiting sign-off", "Single report", "retracted"],
+        ["Awaiting sign-off", "Single report", "Retracted"],
     ),
     "product-bugs": (
         {"export": "established", "login": "attributed", "dark": "contradicted", "sync": "unverified"},
