@@ -107,7 +107,7 @@ def open_sweep(
 
 
 def plan(sweep: Sweep) -> Agenda:
-    """Follow the topics, then queue every claim. Those that have waited longest for a ruling go first."""
+    """Follow the topics, then queue every claim. The longest without a ruling go first, and deep ones last."""
     run, nights = sweep.run, sweep.order.nights
     owners = {each.name: each for each in sweep.watchlists}
     topics = [topic for each in sweep.watchlists for topic in each.topics_on(nights[each.name])]
@@ -122,10 +122,9 @@ def plan(sweep: Sweep) -> Agenda:
             if claims.setdefault(claim.key, claim) is claim:
                 inherited[claim.key] = topic.stream_searches
     last = rulings.last_nights(run.store)
+    queue = sorted(claims.values(), key=lambda claim: (claim.deep, last.get((claim.watchlist, claim.id), date.min)))
     with run.store.writing():
-        progress.enlist(
-            run.store, run.id, sorted(claims.values(), key=lambda c: last.get((c.watchlist, c.id), date.min))
-        )
+        progress.enlist(run.store, run.id, queue)
         for key, searches in inherited.items():
             progress.note_searches(run.store, run.id, key, progress.searches(run.store, run.id, key) | searches)
     return Agenda(list(claims.values()), tracked)
