@@ -8,14 +8,19 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
+from claimwatch.core.claims import Claim
 from claimwatch.core.documents import Document
 from claimwatch.core.errors import ClaimwatchError, InputError
+from claimwatch.core.rulings import Ruling
+from claimwatch.core.types import Label
+from claimwatch.core.verdict import decide
 from claimwatch.pipeline.checking import check_all, claim_to_check
 from claimwatch.pipeline.desk import DEFAULT_CONFIG, Desk, open_desk
 from claimwatch.pipeline.docket import Docket
 from claimwatch.pipeline.verification import NOTHING_TO_CHECK, Kind, Verification, verification
 from claimwatch.settings.fields import Fields
 from claimwatch.settings.schema import Settings
+from claimwatch.store import rulings
 from claimwatch.store.database import Store
 
 VERIFY = "_verify"
@@ -71,10 +76,24 @@ def verify(desk: Desk, text: str, evidence: Supplied = None, tool_results: Suppl
     (ruling,) = check_all(desk, [Docket(claim, given, remembers=False)])
     if ruling.error:
         raise NotVerified(f"the claim could not be checked: {ruling.error}")
+    if given and ruling.label is Label.ESTABLISHED:
+        ruling = _unaided(desk, claim, ruling)
     kinds: dict[str, Kind] = {
         name: "knowledge_base" if s.type == "corpus" else "web" for name, s in desk.sources.items()
     }
     return verification(ruling, kinds, supplied)
+
+
+def _unaided(desk: Desk, claim: Claim, ruling: Ruling) -> Ruling:
+    """A claim is established only if it would be without the caller's text.
+
+    That text has no vote toward it, but one that repeats two objections makes them look like copies of a single one.
+    """
+    assert ruling.serial is not None
+    alone = decide(claim, [each for each in rulings.exhibits(desk.store, ruling.serial) if not each.document.supplied])
+    if alone.label is Label.ESTABLISHED:
+        return ruling
+    return ruling.replace(label=alone.label, reason=alone.reason, evidence=alone.evidence)
 
 
 def _read(argument: str, source: Kind, supplied: object) -> Iterator[tuple[Document, str | None]]:

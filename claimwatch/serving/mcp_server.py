@@ -1,7 +1,7 @@
 """`verify_claim` as an MCP tool."""
 
 from importlib.metadata import version
-from typing import Annotated, Any
+from typing import Annotated
 
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
@@ -13,9 +13,8 @@ from claimwatch.pipeline.desk import Desk
 from claimwatch.pipeline.run import describe
 from claimwatch.pipeline.verification import Verification
 from claimwatch.pipeline.verifying import verify
+from claimwatch.serving.shapes import Texts
 from claimwatch.templating import templates
-
-Texts = str | list[str | dict[str, Any]] | dict[str, Any] | None
 
 
 def create_server(desk: Desk) -> MCPServer:

@@ -44,6 +44,14 @@ def events(store: Store, run: str, claim_key: str | None, offset: int, limit: in
         return found, session.exec(select(func.count()).select_from(EventRow).where(*which)).one()
 
 
+def first_failure(store: Store, run: str) -> str | None:
+    """Why the first claim that failed did. A model's failed call names its model, and may have been made good."""
+    query = select(EventRow.body).where(EventRow.run == run, EventRow.kind == "failure").order_by(col(EventRow.id))
+    with store.reading() as session:
+        details = map(json.loads, session.exec(query))
+        return next((detail["error"] for detail in details if detail.keys() == {"error"}), None)
+
+
 def ruled_of(store: Store, run: str) -> tuple[int, int]:
     """How many of a sweep's claims are ruled, and how many it has."""
     query = select(func.count(col(ProgressRow.ruling)), func.count()).select_from(ProgressRow)
