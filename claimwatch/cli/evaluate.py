@@ -21,13 +21,14 @@ def register(commands: Commands) -> None:
     parser = commands.add("eval", evaluate, "measure accuracy and calibration on labelled cases")
     parser.add_argument("cases", type=Path, metavar="CASES", help="one case a line, as JSON, each with a gold label")
     parser.add_argument("--direct", action="store_true", help="also score the language model's own verdict")
+    parser.add_argument("--deep", action="store_true", help="also score the deep check, accuracy beside cost")
     parser.add_argument("--plot", type=Path, metavar="FILE", help="write the reliability plot there, as SVG")
     parser.add_argument("--rulings", type=Path, metavar="FILE", help="write the rulings there, one a line")
     parser.add_argument("--json", action="store_true", help="print the scores as one JSON object")
 
 
 def evaluate(arguments: argparse.Namespace) -> int:
-    from claimwatch.evaluation import render, running
+    from claimwatch.evaluation import depth, render, running
     from claimwatch.evaluation.gold import load_labelled
     from claimwatch.pipeline.desk import open_desk
 
@@ -48,8 +49,12 @@ def evaluate(arguments: argparse.Namespace) -> int:
         scores = running.evaluate(desk, labelled, record, direct=arguments.direct)
         if plot and scores.calibration:
             plot.write(render.reliability_plot(scores.calibration))
-    print(json.dumps(scores.model_dump(mode="json")) if arguments.json else printable(render.summary(scores)))
-    return int(bool(scores.errors or (scores.direct and scores.direct.errors)))
+        deep = depth.evaluate_deep(desk, labelled) if arguments.deep else None
+    if arguments.json:
+        print(json.dumps(scores.model_dump(mode="json") | ({"deep": deep.model_dump(mode="json")} if deep else {})))
+    else:
+        print(printable(render.summary(scores) + (f"\n\n{depth.comparison(scores, deep)}" if deep else "")))
+    return int(bool(scores.errors or (scores.direct and scores.direct.errors) or (deep and deep.scores.errors)))
 
 
 def _output(path: Path | None, cases: Path, files: ExitStack) -> TextIO | None:
