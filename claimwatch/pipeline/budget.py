@@ -33,15 +33,21 @@ class RunMeter:
         self._ceilings = ceilings
         self._capped = any(getattr(ceilings, name) is not None for name in Amounts._fields)
         self._settled = threading.Condition()
-        self._in_flight = 0
+        self._in_flight: list[Amounts] = []
         self._lock = threading.Lock()
         self._by_claim: dict[str, Usage] = {}
         self._unwritten: list[ChargeRow | EventRow] = []
 
     @property
     def strained(self) -> bool:
-        row = self._row() if self._capped else None
-        used = {name: getattr(row, name, 0) for name in Amounts._fields} | {"minutes": self._minutes()}
+        used = {"minutes": self._minutes()}
+        if self._capped:
+            with self._settled:
+                row = self._row()
+                # What is only reserved is far above what it will cost.
+                used["usd"] = row.usd - sum(reserved.usd for reserved in self._in_flight)
+                used["tokens"] = row.tokens - sum(reserved.tokens for reserved in self._in_flight)
+                used["requests"] = row.requests
         return any(most is not None and used[name] > STRAINED_AT * most for name, most in self._ceilings)
 
     def pause(self, why: str) -> None:
@@ -59,16 +65,16 @@ class RunMeter:
     ) -> Iterator[Charge]:
         if why := self.paused():
             raise BudgetSpent(why)
-        counted = self._capped and not free
-        if counted:
-            self._reserve(Amounts(at_most.usd or 0, at_most.tokens, 1))
+        reserved = Amounts(at_most.usd or 0, at_most.tokens, 1) if self._capped and not free else None
+        if reserved:
+            self._reserve(reserved)
         charge = Charge(at_most)
         try:
             yield charge
         finally:
             spent = charge.usage
-            if counted:
-                self._settle(Amounts((spent.usd or 0) - (at_most.usd or 0), spent.tokens - at_most.tokens))
+            if reserved:
+                self._settle(reserved, spent)
             self._book(ChargeRow(run=self._run, role=role, service=service, **spent.model_dump()), spent, claims)
 
     def note(self, kind: str, role: str, claims: Sequence[str] = (), **detail: object) -> None:
@@ -107,18 +113,15 @@ class RunMeter:
             while over := self._add(wanted, within_ceilings=True):
                 # Reservations are upper bounds, so a call still in flight may yet leave room. Requests never do.
                 if not self._in_flight or over == "requests":
-                    most = getattr(self._ceilings, over)
-                    raise BudgetSpent(
-                        f"the ceiling of {f'${most:g}' if over == 'usd' else f'{most:,} {over}'} was reached"
-                    )
+                    raise BudgetSpent(_refusal(over, getattr(self._ceilings, over), wanted))
                 self._settled.wait()
-            self._in_flight += 1
+            self._in_flight.append(wanted)
 
-    def _settle(self, correction: Amounts) -> None:
+    def _settle(self, reserved: Amounts, spent: Usage) -> None:
         with self._settled:
-            self._in_flight -= 1
+            self._in_flight.remove(reserved)
             self._settled.notify_all()
-            self._add(correction, within_ceilings=False)
+            self._add(Amounts((spent.usd or 0) - reserved.usd, spent.tokens - reserved.tokens), within_ceilings=False)
 
     def _add(self, amounts: Amounts, *, within_ceilings: bool) -> str | None:
         """Add to the run's totals, or name the ceiling that forbids it."""
@@ -141,3 +144,11 @@ class RunMeter:
 
     def _minutes(self) -> float:
         return (now() - self._started).total_seconds() / 60
+
+
+def _refusal(ceiling: str, most: float, wanted: Amounts) -> str:
+    if ceiling == "requests":
+        return f"the ceiling of {most:,} requests was reached"
+    if ceiling == "tokens":
+        return f"the ceiling of {most:,} tokens left no room for a request of up to {wanted.tokens:,}"
+    return f"the ceiling of ${most:g} left no room for a request of up to ${wanted.usd:.2g}"
