@@ -1,7 +1,9 @@
-"""The hash chain over documents, readings, rulings and reviews."""
+"""The hash chain over documents, readings, rulings and reviews, and over what has since been erased or pruned."""
 
 from datetime import UTC, datetime
 
+from sqlalchemy import Connection, event, insert
+from sqlalchemy.orm.attributes import get_history
 from sqlmodel import Session, col, select
 
 from claimwatch.core.types import fingerprint
@@ -11,14 +13,23 @@ from claimwatch.store.tables import DocumentRow, LedgerRow, ReadingRow, ReviewRo
 Sealed = DocumentRow | ReadingRow | RulingRow | ReviewRow
 
 GENESIS = "0" * 64
-ERASURE = "erasure"
-"""The kind of entry that records a text as erased on purpose; its `ref` is the text's hash."""
+
+# A sealed row's entry is of the kind named after its table. These are the other kinds.
+TEXT_ERASED, TEXT_RESTORED = "text erased", "text restored"
+DOCUMENT_ERASED, DOCUMENT_RESTORED = "document erased", "document restored"
+PRUNED = "ruling pruned"
+"""In place of a digest, its entry has the serial of the ruling that was repeated."""
 
 
 def digest(row: Sealed) -> str:
-    """Covers the row's text through its hash alone, so erasing the text leaves the chain valid."""
+    """Covers the row's text through its hash alone, so erasing the text leaves the chain valid.
+
+    Empty columns are left out, so that a later release can add one.
+    """
     columns = {name: getattr(row, name) for name in type(row).model_fields if name != "erased"}
-    return fingerprint({name: v.astimezone(UTC) if isinstance(v, datetime) else v for name, v in columns.items()})
+    return fingerprint(
+        {name: v.astimezone(UTC) if isinstance(v, datetime) else v for name, v in columns.items() if v is not None}
+    )
 
 
 def link(previous: str, entry: LedgerRow) -> str:
@@ -29,23 +40,43 @@ def seal(session: Session, *rows: Sealed) -> None:
     """Insert the rows and chain them."""
     session.add_all(rows)
     session.flush()
-    append(session, *((str(row.__tablename__), str(row.id), digest(row)) for row in rows))
+    append(session.connection(), *((str(row.__tablename__), str(row.id), digest(row)) for row in rows))
 
 
-def append(session: Session, *entries: tuple[str, str, str]) -> None:
+def append(connection: Connection, *entries: tuple[str, str, str]) -> None:
     """Chain entries of kind, reference and digest."""
-    number, previous = _last(session)
-    for offset, (kind, ref, row_digest) in enumerate(entries, start=1):
-        entry = LedgerRow(id=number + offset, kind=kind, ref=ref, digest=row_digest, hash="")
+    if not entries:
+        return
+    last, previous = _last(connection)
+    chained = []
+    for number, (kind, ref, row_digest) in enumerate(entries, start=last + 1):
+        entry = LedgerRow(id=number, kind=kind, ref=ref, digest=row_digest, hash="")
         entry.hash = previous = link(previous, entry)
-        session.add(entry)
+        chained.append(entry.model_dump())
+    connection.execute(insert(LedgerRow), chained)
 
 
 def head(store: Store) -> str:
     with store.reading() as session:
-        return _last(session)[1]
+        return _last(session.connection())[1]
 
 
-def _last(session: Session) -> tuple[int, str]:
-    newest = session.exec(select(LedgerRow.id, LedgerRow.hash).order_by(col(LedgerRow.id).desc()).limit(1)).first()
-    return newest or (0, GENESIS)
+def repeated_by(store: Store, serial: int) -> int | None:
+    """If this ruling was pruned, the serial of the earlier one that says the same."""
+    query = select(LedgerRow.digest).where(LedgerRow.kind == PRUNED, LedgerRow.ref == str(serial))
+    with store.reading() as session:
+        kept = session.exec(query).first()
+    return int(kept) if kept else None
+
+
+@event.listens_for(DocumentRow, "after_update")
+def _chain_erasure(_: object, connection: Connection, row: DocumentRow) -> None:
+    """`erased` is the one column that may change, so no digest covers it. Each change of it is an entry instead."""
+    if get_history(row, "erased").has_changes():
+        append(connection, (DOCUMENT_ERASED if row.erased else DOCUMENT_RESTORED, row.id, ""))
+
+
+def _last(connection: Connection) -> tuple[int, str]:
+    query = select(LedgerRow.id, LedgerRow.hash).order_by(col(LedgerRow.id).desc()).limit(1)
+    newest = connection.execute(query).first()
+    return (newest.id, newest.hash) if newest else (0, GENESIS)

@@ -10,9 +10,13 @@ from claimwatch.store.tables import TextRow
 
 
 def save(session: Session, texts: Iterable[str]) -> None:
+    """A text that was erased, and has been collected again, is restored."""
     wanted = {sha256(text): text for text in texts}
-    for row in session.exec(select(TextRow).where(col(TextRow.sha256).in_(wanted))):
-        row.body = wanted.pop(row.sha256)
+    for row in session.exec(select(TextRow).where(col(TextRow.sha256).in_(wanted))).all():
+        text = wanted.pop(row.sha256)
+        if row.body is None:
+            row.body = text
+            ledger.append(session.connection(), (ledger.TEXT_RESTORED, row.sha256, ""))
     session.add_all(TextRow(sha256=digest, body=text) for digest, text in wanted.items())
     session.flush()
 
@@ -28,4 +32,4 @@ def erase(session: Session, digests: Iterable[str]) -> None:
     rows = session.exec(present).all()
     for row in rows:
         row.body = None
-    ledger.append(session, *((ledger.ERASURE, row.sha256, "") for row in rows))
+    ledger.append(session.connection(), *((ledger.TEXT_ERASED, row.sha256, "") for row in rows))
