@@ -1,11 +1,11 @@
 """The documents held for a claim: which version is kept, and which of the new ones are worth reading."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from claimwatch.core import voices
+from claimwatch.core import admission, voices
 from claimwatch.core.claims import Claim
 from claimwatch.core.documents import Document
 from claimwatch.core.text import overlap, stems
@@ -18,6 +18,8 @@ class State(StrEnum):
     SHELVED = "shelved"
     """Passed over on its night. It stays so, or another source's outage would free a place and move a label."""
     DELETED = "deleted"
+    LAPSED = "lapsed"
+    """Not evidence, and its text was let go. It was not withdrawn, so nobody is told."""
 
 
 class Holding(NamedTuple):
@@ -27,7 +29,9 @@ class Holding(NamedTuple):
 
 def updated(held: Holding | None, hit: Document) -> Holding:
     """What to hold when `hit` arrives. A worse copy of the same document never replaces a better one."""
-    if held is None or held.state is State.DELETED:
+    if held and held.state is State.LAPSED and (hit.channel is Channel.STREAM or not hit.text):
+        return held
+    if held is None or held.state in (State.DELETED, State.LAPSED):
         return Holding(hit, State.NEW)
     old = held.document
     same_source = hit.source == old.source
@@ -43,6 +47,13 @@ def updated(held: Holding | None, hit: Document) -> Holding:
         )
     deserves_a_look = held.state is State.SHELVED and old.snippet and not kept.snippet
     return Holding(kept, State.NEW if deserves_a_look else held.state)
+
+
+def in_view(claim: Claim, held: Mapping[str, Holding]) -> dict[str, Holding]:
+    """Without lapsed documents, except for one where the claim would otherwise seem to have found nothing."""
+    shown = {key: holding for key, holding in held.items() if holding.state is not State.LAPSED}
+    in_scope = [key for key, holding in held.items() if not admission.out_of_scope(holding.document, claim)]
+    return shown | {key: held[key] for key in in_scope[:1]} if shown.keys().isdisjoint(in_scope) else shown
 
 
 def _fidelity(document: Document) -> tuple[bool, bool, bool, bool, str]:

@@ -23,7 +23,7 @@ from claimwatch.report.edition import Edition, Section
 from claimwatch.report.files import write_reports
 from claimwatch.settings.load import load_settings
 from claimwatch.settings.watchlist import Watchlist
-from claimwatch.store import ledger, outages, progress, reviews, rulings, trace
+from claimwatch.store import ledger, outages, progress, retention, reviews, rulings, trace
 
 log = logging.getLogger(__name__)
 
@@ -76,14 +76,18 @@ def compile_edition(sweep: Sweep, agenda: Agenda) -> Edition:
 
 def publish(desk: Desk, edition: Edition, email: bool) -> Published:
     report = write_reports(edition, desk.reports_dir)
-    if not email:
-        return Published(edition, report)
+    undelivered = _mail(desk, edition) if email else ()
+    retention.apply(desk.store, desk.settings, edition.night, desk.reports_dir, desk.cache_dir)
+    return Published(edition, report, undelivered)
+
+
+def _mail(desk: Desk, edition: Edition) -> Sequence[str]:
     if desk.settings.email is None:
         if any(section.recipients for section in edition.sections):
             log.warning("Nothing was emailed: %s has no `email:` section.", desk.config.name)
-        return Published(edition, report)
+        return ()
     delivery.queue_digests(desk.store, edition, desk.settings.email)
-    return Published(edition, report, delivery.deliver(desk.store, desk.settings.email))
+    return delivery.deliver(desk.store, desk.settings.email)
 
 
 @contextmanager

@@ -5,18 +5,20 @@ from typing import Any
 
 from claimwatch.core import changes, confidence
 from claimwatch.core.admission import Exhibit
-from claimwatch.core.holdings import Holding, State
+from claimwatch.core.documents import Reading
+from claimwatch.core.holdings import Holding, State, in_view
 from claimwatch.core.rulings import Change, Exclusion, Ruling, Why
 from claimwatch.core.searches import is_thin
 from claimwatch.core.verdict import Verdict, decide
 from claimwatch.pipeline.docket import Docket, containing
 from claimwatch.pipeline.reading import pages
 from claimwatch.pipeline.run import Run
-from claimwatch.store import documents, progress, readings, reviews, rulings
+from claimwatch.store import documents, progress, readings, retention, reviews, rulings
 from claimwatch.store.progress import Outcome
 from claimwatch.store.rulings import Input
 
 _LONGEST_NAME = 80
+_SAYS_NOTHING = Reading(reader="")
 
 
 def rule(run: Run, docket: Docket) -> Ruling:
@@ -100,12 +102,15 @@ def _exhibits(run: Run, docket: Docket) -> tuple[list[Exhibit], list[Input]]:
     keys = {page.document.key: page.reading_key for page in pages(run, docket)}
     stored = readings.by_key(run.store, keys.values())
     struck = set() if docket.sealed else reviews.struck(run.store, docket.claim.key)
+    given = [(document.key, Holding(document, State.CHOSEN)) for document in docket.given]
+    versions = retention.held_versions(run.store, docket.claim.key) if docket.held else {}
     exhibits, inputs = [], []
-    for document, state in [*(Holding(given, State.CHOSEN) for given in docket.given), *docket.held.values()]:
-        serial, reading = stored.get(keys.get(document.key, ""), (None, None))
+    for key, (document, state) in [*given, *in_view(docket.claim, docket.held).items()]:
+        serial, reading = stored.get(keys.get(key, ""), (None, _SAYS_NOTHING if state is State.LAPSED else None))
         withheld = Why.DELETED if state is State.DELETED else Why.STRUCK if document.key in struck else None
         exhibits.append(Exhibit(document, reading, withheld))
-        inputs.append(Input(documents.version(document), serial, withheld))
+        version = versions[key] if key in versions and not document.text else documents.version(document)
+        inputs.append(Input(version, serial, withheld))
     return exhibits, inputs
 
 
