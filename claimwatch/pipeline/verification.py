@@ -8,10 +8,11 @@ from typing import Literal
 from pydantic import Field
 
 from claimwatch.core.documents import Document
+from claimwatch.core.reviews import Review
 from claimwatch.core.rulings import Ruling, SourceCheck
 from claimwatch.core.types import Frozen, Label, Stance, Status
 from claimwatch.report.lines import thin_records
-from claimwatch.report.wording import distinct, series
+from claimwatch.report.wording import day, distinct, series
 
 Verdict = Literal["supported", "contradicted", "unsupported", "unverifiable"]
 Kind = Literal["knowledge_base", "web", "tool_results", "agent_supplied"]
@@ -60,7 +61,7 @@ NOTHING_TO_CHECK = Verification(
 
 
 def verification(
-    ruling: Ruling, kinds: Mapping[str, Kind], supplied: Sequence[tuple[Document, str | None]]
+    ruling: Ruling, kinds: Mapping[str, Kind], supplied: Sequence[tuple[Document, str | None]], objection: Review | None
 ) -> Verification:
     """`kinds` is by configured source; `supplied` has the caller's texts, with the addresses claimed for them."""
     addresses = {document.key: url for document, url in supplied}
@@ -75,7 +76,7 @@ def verification(
     brought = Counter(document.source for document, _ in supplied)
     return Verification(
         verdict=verdict_of(ruling),
-        explanation=_explanation(ruling),
+        explanation=_explanation(ruling, objection),
         evidence=tuple(snippets),
         sources_checked=(
             *_searched(ruling.sources_checked, kinds),
@@ -94,7 +95,7 @@ def verdict_of(ruling: Ruling) -> Verdict:
     return "supported" if asserted else "unsupported"
 
 
-def _explanation(ruling: Ruling) -> str:
+def _explanation(ruling: Ruling, objection: Review | None) -> str:
     first, *further = ruling.reason.removesuffix(".").split(". ")
     clauses = [first, *(clause[0].lower() + clause[1:] for clause in further)]
     if ruling.evidence and all(item.supplied for item in ruling.evidence):
@@ -103,6 +104,9 @@ def _explanation(ruling: Ruling) -> str:
     elif any(item.supplied for item in ruling.evidence):
         clauses.append("that count includes the supplied text")
     clauses += [f"{thin.source} {thin.words}" for thin in thin_records(ruling.sources_checked) if thin.failed]
+    if objection:
+        did = f"ruled this claim {objection.label}" if objection.label else "struck evidence for this claim"
+        clauses.append(f"on {day(objection.at.date())} a reviewer {did}, which this verdict does not reflect")
     return f"{'; '.join(clauses)}."
 
 

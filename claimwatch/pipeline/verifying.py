@@ -8,9 +8,10 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from claimwatch.core.claims import Claim
+from claimwatch.core.claims import Claim, default_id
 from claimwatch.core.documents import Document
 from claimwatch.core.errors import ClaimwatchError, InputError
+from claimwatch.core.reviews import Review, standing
 from claimwatch.core.rulings import Ruling
 from claimwatch.core.types import Label
 from claimwatch.core.verdict import decide
@@ -20,7 +21,7 @@ from claimwatch.pipeline.docket import Docket
 from claimwatch.pipeline.verification import NOTHING_TO_CHECK, Kind, Verification, verification
 from claimwatch.settings.fields import Fields
 from claimwatch.settings.schema import Settings
-from claimwatch.store import rulings
+from claimwatch.store import reviews, rulings
 from claimwatch.store.database import Store
 
 VERIFY = "_verify"
@@ -81,7 +82,7 @@ def verify(desk: Desk, text: str, evidence: Supplied = None, tool_results: Suppl
     kinds: dict[str, Kind] = {
         name: "knowledge_base" if s.type == "corpus" else "web" for name, s in desk.sources.items()
     }
-    return verification(ruling, kinds, supplied)
+    return verification(ruling, kinds, supplied, _objection(desk, claim.text))
 
 
 def _unaided(desk: Desk, claim: Claim, ruling: Ruling) -> Ruling:
@@ -94,6 +95,15 @@ def _unaided(desk: Desk, claim: Claim, ruling: Ruling) -> Ruling:
     if alone.label is Label.ESTABLISHED:
         return ruling
     return ruling.replace(label=alone.label, reason=alone.reason, evidence=alone.evidence)
+
+
+def _objection(desk: Desk, text: str) -> Review | None:
+    """An override or a strike that stands on these very words, in a watchlist or a check."""
+    by_claim: dict[str, list[Review]] = {}
+    for review, ruling in reviews.with_rulings(desk.store):
+        if default_id(ruling.claim) == default_id(text):
+            by_claim.setdefault(ruling.key, []).append(review)
+    return next((review for review in map(standing, by_claim.values()) if review.action != "approve"), None)
 
 
 def _read(argument: str, source: Kind, supplied: object) -> Iterator[tuple[Document, str | None]]:

@@ -34,7 +34,6 @@ def create_app(config: Path, launcher: Launcher) -> FastAPI:
         lifespan=lifespan,
         max_body_size=guards.MAX_BODY_BYTES,
         generate_unique_id_function=lambda route: route.name,
-        exception_handlers=dict.fromkeys(failures.EXPECTED, failures.answer),
         # FastAPI's own documentation pages load scripts from a CDN.
         docs_url=None,
         redoc_url=None,
@@ -42,6 +41,8 @@ def create_app(config: Path, launcher: Launcher) -> FastAPI:
     app.state.office = office
     app.include_router(api.router)
     app.include_router(pages.router)
+    for kind in failures.EXPECTED:
+        app.add_exception_handler(kind, failures.answer)
     app.middleware("http")(_guard)
     return app
 

@@ -41,10 +41,6 @@ class Board:
     def waiting(self) -> list[Line]:
         return [line for line in self.lines if needs_review(line)]
 
-    @property
-    def notable(self) -> list[Line]:
-        return [line for line in self.lines if needs_review(line) or line.ruling.change]
-
     def matching(self, show: str, words: str) -> list[Line]:
         """`show` is a tone, TO_REVIEW or empty."""
         lines = self.waiting if show == TO_REVIEW else [line for line in self.lines if show in ("", line.tone)]

@@ -9,7 +9,9 @@ from fastapi import Depends, HTTPException, Request
 
 from claimwatch.core.errors import InputError
 from claimwatch.core.rulings import Ruling
+from claimwatch.pipeline import sweeping
 from claimwatch.pipeline.desk import Desk
+from claimwatch.research import orders
 from claimwatch.serving.access import Credentials
 from claimwatch.serving.launcher import Launcher
 from claimwatch.serving.rates import Rates
@@ -86,7 +88,7 @@ class Office:
 
 
 def resumable(run: RunRow) -> bool:
-    return run.kind == "sweep" and run.status in ("paused", "failed")
+    return run.kind in (sweeping.KIND, *orders.KINDS) and run.status in ("paused", "failed")
 
 
 async def office_of(request: Request) -> Office:

@@ -13,6 +13,7 @@ from claimwatch.store.tables import ProgressRow, ReviewRow, RulingRow, RunRow
 
 
 def save(store: Store, ruling: Ruling, decision: Decision) -> Review:
+    assert ruling.serial is not None
     fields = decision.model_dump(mode="json", exclude={"document"})
     row = ReviewRow(**fields, ruling=ruling.serial, claim_key=ruling.key, document_key=decision.document)
     with store.writing() as session:

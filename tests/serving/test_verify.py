@@ -7,9 +7,9 @@ from mcp import Client, StdioServerParameters
 
 import claimwatch
 from claimwatch.core.errors import ClaimwatchError, InputError
-from tests.serving.desk import CLOSED, TOLLS
+from tests.serving.desk import CLOSED, TOLLS, review
 from tests.support.desk import BRIDGE, article
-from tests.support.models import KEY
+from tests.support.models import compatible
 
 WHALE = "A whale was seen near the fuel dock."
 
@@ -86,6 +86,13 @@ def test_a_source_that_could_not_be_searched_is_shown(room, verify, model):
     assert "wire could not be searched" in answer["explanation"]
 
 
+def test_an_agent_is_told_when_a_reviewer_disagrees(client, verify):
+    review(client, "override", label="disputed", reason="One lane is open.")
+    assert "a reviewer ruled this claim disputed" in verify(BRIDGE)["explanation"]
+    review(client, "approve")
+    assert verify(BRIDGE)["explanation"] == "One primary source supports it."
+
+
 def test_bad_input_names_its_cause(verify):
     faults = [
         ((" ",), "is empty"),
@@ -111,17 +118,18 @@ def test_rest_gives_the_same_answer_and_a_failure_is_never_a_verdict(verify, ser
     assert (failed.status_code, list(failed.json())) == (503, ["detail"])
 
 
-def test_a_real_client_calls_the_tool_over_stdio(room, model):
-    room.settings["sources"] = {}
-    command = ["-m", "claimwatch", "mcp", "--config", str(room.write())]
-    server = StdioServerParameters(command=sys.executable, args=command, env={model.key_env: KEY})
+def test_a_real_client_calls_the_tool_over_stdio(room):
+    server = StdioServerParameters(command=sys.executable, args=["-m", "claimwatch", "mcp"], cwd=room.folder)
 
     async def ask():
         async with Client(server, read_timeout_seconds=120) as client:
             good = await client.call_tool("verify_claim", {"claim": BRIDGE, "evidence": CLOSED})
             return (await client.list_tools()).tools, good, await client.call_tool("verify_claim", {"claim": " "})
 
-    (tool,), good, bad = anyio.run(ask)
+    with compatible() as model:
+        room.settings |= {"sources": {}, "arbiter": model.settings}
+        room.write()
+        (tool,), good, bad = anyio.run(ask)
     assert (tool.name, tool.annotations.read_only_hint) == ("verify_claim", True)
     assert "high-stakes" in tool.description
     assert (good.structured_content["verdict"], good.structured_content["label"]) == ("supported", "unverified")

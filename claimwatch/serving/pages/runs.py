@@ -20,7 +20,7 @@ router = APIRouter()
 def runs(request: Request, office: TheOffice, kind: str = "", asked: bool = False, offset: Offset = 0) -> Response:
     rows, total = activity.runs(office.store, kind, offset, PAGE)
     items = [(row, json.loads(row.request)) for row in rows]
-    page = Page(items=items, total=total, offset=offset, limit=PAGE)
+    page = Page[object](items=items, total=total, offset=offset, limit=PAGE)
     return render(request, "runs", page=page, kind=kind, asked=asked)
 
 
