@@ -54,12 +54,12 @@ class Office:
 
     def ruling(self, serial: int) -> Ruling:
         if (ruling := rulings.by_serial(self.store, serial)) is None:
-            raise HTTPException(404, f"there is no ruling {serial}")
+            raise HTTPException(404, f"there is no ruling {serial}{self._perhaps_cleared}")
         return ruling
 
     def run(self, name: str) -> RunRow:
         if (row := activity.run(self.store, name) if name.isprintable() else None) is None:
-            raise HTTPException(404, f"there is no run '{name}'")
+            raise HTTPException(404, f"there is no run '{name}'{self._perhaps_cleared}")
         return row
 
     def sweep(self, names: Sequence[str]) -> None:
@@ -77,6 +77,11 @@ class Office:
         if not resumable(row := self.run(name)):
             raise HTTPException(409, f"{row.id} cannot be resumed: it is a {row.kind} that is {row.status}")
         self.launcher.resume(row.id)
+
+    @property
+    def _perhaps_cleared(self) -> str:
+        days = self.desk.settings.retention_days
+        return f"; runs, and rulings that only repeat others, are cleared after {days} days" if days else ""
 
     def _stamp(self) -> object:
         places = self.desk.settings.watchlists
