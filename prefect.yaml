@@ -46,5 +46,8 @@ deployments:
     name: research
     entrypoint: claimwatch.flows.research.research
   - <<: *deployment
+    name: resume-research
+    entrypoint: claimwatch.flows.research.resume
+  - <<: *deployment
     name: shard
     entrypoint: claimwatch.flows.shards.shard

@@ -26,8 +26,10 @@ from claimwatch.tasks.steps import PrefectCrew, report_and_email
 
 def _run_name() -> str:
     asked = flow_run.parameters
-    which = series(list(forms.names(asked.get("watchlists"))), 3) if asked.get("watchlists") else "all watchlists"
-    when = f"for {asked['as_of']}" if asked.get("as_of") else f"at {datetime.now(UTC):%Y-%m-%d %H:%M} UTC"
+    which = series(forms.names(asked.get("watchlists")), 3) or "all watchlists"
+    # A run is named a few seconds before it is due, or long after.
+    start = max(datetime.now(UTC), flow_run.scheduled_start_time).astimezone(UTC)
+    when = f"for {asked['as_of']}" if asked.get("as_of") else f"at {start:%Y-%m-%d %H:%M} UTC"
     return f"{'Sweep' if asked.get('email', True) else 'Rehearsal'} of {which} {when}"
 
 

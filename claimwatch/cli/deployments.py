@@ -11,18 +11,21 @@ from prefect.exceptions import PrefectException
 from prefect.types.entrypoint import EntrypointType
 
 from claimwatch.core.errors import ClaimwatchError
+from claimwatch.flows import research
 from claimwatch.flows.check import check
-from claimwatch.flows.research import deep_check, research
 from claimwatch.flows.sweep import resume, sweep
 from claimwatch.pipeline.desk import open_desk
 from claimwatch.pipeline.sweeping import order_of
+from claimwatch.research.orders import KINDS, resumable
+from claimwatch.store import runs
 
 ON_REQUEST: dict[str, Flow[..., Any]] = {
     "sweep": sweep,
     "check": check,
     "resume": resume,
-    "deep-check": deep_check,
-    "research": research,
+    "deep-check": research.deep_check,
+    "research": research.research,
+    "resume-research": research.resume,
 }
 
 
@@ -51,8 +54,11 @@ class DeploymentLauncher:
 
     def resume(self, run: str) -> None:
         with open_desk(self._config) as desk:
-            order_of(desk, run)
-        _queue("resume", run=run)
+            if runs.get(desk.store, run).kind in KINDS:
+                _queue("resume-research", run=resumable(desk, run))
+            else:
+                order_of(desk, run)
+                _queue("resume", run=run)
 
 
 def _queue(name: str, **parameters: object) -> None:

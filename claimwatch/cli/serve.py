@@ -26,7 +26,7 @@ def serve(arguments: argparse.Namespace) -> int:
     with ExitStack() as stack:
         desk = stack.enter_context(open_desk(config_of(arguments)))
         where, home = desk.settings.serve, settle_environment(desk.settings.data_dir)
-        _require_credentials(where.host)
+        require_both_credentials(where.host)
         notice = stack.enter_context(only_serve(home))
         pages = stack.enter_context(listen(where.host, where.port, "serve.port"))
         api = stack.enter_context(listen(where.host, where.prefect_port, "serve.prefect_port"))
@@ -44,7 +44,7 @@ def serve(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _require_credentials(host: str) -> None:
+def require_both_credentials(host: str) -> None:
     from claimwatch.serving.access import is_loopback, require_credentials
 
     require_credentials(host)
