@@ -35,13 +35,13 @@ def research(arguments: argparse.Namespace) -> int:
     from claimwatch.research.orders import order_for
 
     asked = arguments.topic, arguments.as_of, arguments.watchlist, arguments.to
-    # Prefect takes seconds to start, and a mistake need not wait for it.
     with open_desk(config_of(arguments)) as desk:
+        # Prefect takes seconds to start, and a mistake need not wait for it.
         order_for(desk, "research", *asked)
-    prepare_prefect(desk.settings.data_dir)
-    from claimwatch.flows import research as flows
+        prepare_prefect(desk.settings.data_dir)
+        from claimwatch.flows import research as flows
 
-    return _present(flows.research(str(desk.config), *asked), arguments.json)
+        return _present(desk, flows.research(str(desk.config), *asked), arguments.json)
 
 
 def pause(arguments: argparse.Namespace) -> int:
@@ -64,17 +64,18 @@ def resume_inquiry(desk: "Desk", run: str, model: str | None, as_json: bool) -> 
     prepare_prefect(desk.settings.data_dir)
     from claimwatch.flows import research as flows
 
-    return _present(flows.resume(str(desk.config), run, model), as_json)
+    return _present(desk, flows.resume(str(desk.config), run, model), as_json)
 
 
 def deep_check(desk: "Desk", arguments: argparse.Namespace) -> int:
-    if not desk.sources:
-        raise InputError("a deep check needs sources to search; `claimwatch init` writes starter settings")
+    from claimwatch.research.orders import order_for
+
+    order_for(desk, "deep", arguments.claim, arguments.as_of, arguments.watchlist)
     prepare_prefect(desk.settings.data_dir)
     from claimwatch.flows import research as flows
 
     published = flows.deep_check(str(desk.config), arguments.claim, arguments.as_of, arguments.watchlist)
-    return _present(published, arguments.json)
+    return _present(desk, published, arguments.json)
 
 
 def deep_check_cases(desk: "Desk", dockets: Sequence["Docket"], as_json: bool) -> int:
@@ -84,12 +85,12 @@ def deep_check_cases(desk: "Desk", dockets: Sequence["Docket"], as_json: bool) -
     status = 0
     with start_run(desk, "deep", dockets[0].claim.as_of, {"cases": len(dockets)}) as run:
         for conclusion in debate_each(run, dockets):
-            _print_debate(conclusion, as_json)
+            _print_debate(desk, conclusion, as_json)
             status |= not conclusion.complete
     return status
 
 
-def _present(published: "Published", as_json: bool) -> int:
+def _present(desk: "Desk", published: "Published", as_json: bool) -> int:
     conclusion = published.conclusion
     for problem in published.undelivered:
         log.error("%s", problem)
@@ -102,13 +103,15 @@ def _present(published: "Published", as_json: bool) -> int:
         if conclusion.is_topic:
             print_rulings(conclusion.rulings.values(), as_json=True)
         else:
-            _print_debate(conclusion, as_json)
+            _print_debate(desk, conclusion, as_json)
     return 0 if published.complete else 1
 
 
-def _print_debate(conclusion: "Conclusion", as_json: bool) -> None:
+def _print_debate(desk: "Desk", conclusion: "Conclusion", as_json: bool) -> None:
     from claimwatch.research.publishing import text
     from claimwatch.research.report import report_of
 
-    line = json_line(conclusion.rulings["claim"], **conclusion.debate()) if as_json else text(report_of(conclusion))
+    line = (
+        json_line(conclusion.rulings["claim"], **conclusion.debate()) if as_json else text(report_of(desk, conclusion))
+    )
     print(printable(line), flush=True)

@@ -24,7 +24,8 @@ MOST_ROUNDS = 3
 MOST_CLAIMS = 12
 
 _CLAIMS_A_ROUND = 8
-_ENOUGH_CLAIMS = 4
+_ENOUGH_CLAIMS = 6
+_TITLES_FOLLOWED = 2
 _DOCUMENTS_A_CLAIM = 8
 _SHARED_WORDS = 0.5
 
@@ -85,19 +86,22 @@ def supervise(inquiry: Inquiry, _: Sequence[Review]) -> None:
         inquiry.stop(Ending.BUDGET)
     elif not inquiry.docket.held and board.rounds > 1:
         inquiry.stop(Ending.DRY)
-    elif send_back(inquiry, state, _gaps(inquiry.claim.text, claims)):
+    elif send_back(inquiry, state, _gaps(inquiry, claims)):
         return
     else:
         inquiry.stop(Ending.ANSWERED if len(claims) >= _ENOUGH_CLAIMS else Ending.DRY)
     board.post(Reconcile(sender="supervisor", recipient="reconciler"))
 
 
-def _gaps(topic: str, claims: Sequence[tuple[str, Ruled]]) -> Iterator[Lead]:
+def _gaps(inquiry: Inquiry, claims: Sequence[tuple[str, Ruled]]) -> Iterator[Lead]:
     if len(claims) < _ENOUGH_CLAIMS:
-        yield broadly(topic)
+        yield broadly(inquiry.claim.text)
+        best = inquiry.board.all(Assertion)[:_TITLES_FOLLOWED]
+        for title in filter(None, (inquiry.docket.held[each.documents[0]].document.title for each in best)):
+            yield follow_up("What else is like the best sources so far?", title, Angle.FOR)
     for text, ruled in claims:
         if ruled.label is Label.DISPUTED:
-            yield follow_up(f"What else bears on the disputed claim {ruled.name}?", text, Angle.AROUND)
+            yield follow_up("What else bears on a disputed claim?", text, Angle.AROUND)
 
 
 def _docket(inquiry: Inquiry, text: str) -> Docket:

@@ -3,10 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from claimwatch.core import particulars
 from claimwatch.core.claims import Claim
 from claimwatch.core.rulings import Ruling, SourceCheck
-from claimwatch.core.text import STOP_WORDS
 from claimwatch.core.types import Usage
 from claimwatch.pipeline.docket import Docket
 from claimwatch.pipeline.drawing import ROLE as ANALYST
@@ -15,9 +13,10 @@ from claimwatch.research import analysis, graph, prose
 from claimwatch.research.board import Board
 from claimwatch.research.checker import rule_with, weigh
 from claimwatch.research.inquiry import Inquiry
-from claimwatch.research.messages import Draft, Ending, Paragraph, Relation, Ruled
-from claimwatch.research.prose import HEDGES, Passed
+from claimwatch.research.messages import Draft, Ending, Paragraph, Ruled
+from claimwatch.research.prose import Passed
 from claimwatch.research.rebuttals import rebuttals_on
+from claimwatch.research.writing import passing
 from claimwatch.store import trace
 
 
@@ -87,19 +86,13 @@ def _of_topic(inquiry: Inquiry) -> Conclusion:
         if name in latest and latest[name].label is None:
             docket.error = latest[name].reason
         rulings[name] = rule(run, docket) if name in latest else _unread(inquiry, docket)
-    repeats = {relation.other for relation in board.all(Relation) if relation.same}
-    passed = {
-        name: Passed(name, ruling.claim, ruling.label, ruling.policy.sign_off)
-        for name, ruling in rulings.items()
-        if ruling.label in HEDGES and name not in repeats
-    }
-    texts = " ".join(held.document.text for held in inquiry.docket.held.values())
+    passed = passing(inquiry, {name: ruling.label for name, ruling in rulings.items()})
     draft = _last_draft(board, passed)
     refused = [e for e in trace.events(run.store, run.id) if (e.kind, e.role) == ("refused", ANALYST.name)]
     return replace(
         _conclusion(inquiry, rulings),
         passed=passed,
-        summary=draft or prose.template(passed.values(), particulars.common_words(texts) | STOP_WORDS),
+        summary=draft or prose.template(passed.values()),
         drafted=bool(draft),
         ungrounded=len(refused),
     )

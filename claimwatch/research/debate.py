@@ -6,7 +6,7 @@ from claimwatch.arbiter.llm import Data
 from claimwatch.core.rulings import Evidence
 from claimwatch.core.types import Angle, Stance
 from claimwatch.pipeline.collecting import Collection
-from claimwatch.pipeline.reading import _unread, choose, read, undecided
+from claimwatch.pipeline.reading import choose, has_work, read, undecided
 from claimwatch.research.checker import announce, weigh
 from claimwatch.research.inquiry import Inquiry, raise_if_halted
 from claimwatch.research.messages import Brief, Challenge, Ending, Findings, Recheck, Review, Ruled, Survey
@@ -21,10 +21,8 @@ _QUOTES_SHOWN = 8
 
 def survey(inquiry: Inquiry, messages: Sequence[Survey]) -> None:
     raise_if_halted(Collection(inquiry.run, inquiry.docket).finish())
-    new = len(undecided(inquiry.docket))
-    choose(inquiry.run, inquiry.docket, inquiry.run.desk.settings.documents_per_claim)
     # An edited page is new text too.
-    new = new or len(_unread(inquiry.run, inquiry.docket))
+    new = len(undecided(inquiry.docket)) or int(has_work(inquiry.run, inquiry.docket))
     inquiry.board.revise(new)
     _read(inquiry)
     if inquiry.nightly and not new:
@@ -34,7 +32,6 @@ def survey(inquiry: Inquiry, messages: Sequence[Survey]) -> None:
 
 def examine(inquiry: Inquiry, findings: Sequence[Findings]) -> None:
     """Read what the researchers brought, then give the refuter its turn if it has anything new to look at."""
-    choose(inquiry.run, inquiry.docket, inquiry.run.desk.settings.documents_per_claim)
     _read(inquiry)
     if any(found.new for found in findings) or not inquiry.board.all(Challenge):
         inquiry.board.post(Challenge(sender="checker", recipient="refuter"))
@@ -70,6 +67,7 @@ def moderate(inquiry: Inquiry, _: Sequence[Review]) -> None:
 
 
 def _read(inquiry: Inquiry) -> None:
+    choose(inquiry.run, inquiry.docket, inquiry.run.desk.settings.documents_per_claim)
     read(inquiry.run, [inquiry.docket])
     raise_if_halted(inquiry.docket)
 

@@ -36,7 +36,7 @@ class _Errand:
     def __call__(self) -> None:
         task, tools = self.task, ClaimTools(self.run, self.docket)
         self.found = [hit for source in tools.sources for hit in tools.search(source, task.query, task.angle)]
-        if not self.run.models or self.run.meter.strained:
+        if not (self.run.models and self.run.desk.settings.arbiter.scouts) or self.run.meter.strained:
             return
         role = REFUTER if task.recipient == REFUTER.name else RESEARCHER
         question = self.docket.claim.replace(text=f"{self.docket.claim.text}\nYour question: {task.question}")

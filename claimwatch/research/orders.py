@@ -14,7 +14,7 @@ from claimwatch.pipeline.checking import claim_to_check
 from claimwatch.pipeline.crew import Crew
 from claimwatch.pipeline.desk import Desk
 from claimwatch.pipeline.docket import Docket
-from claimwatch.pipeline.run import Run, lead_run
+from claimwatch.pipeline.run import Run, lead_run, require_arbiter
 from claimwatch.research.conclusion import Conclusion, conclude
 from claimwatch.research.inquiry import Inquiry, restored
 from claimwatch.research.workflow import converse
@@ -42,7 +42,7 @@ def order_for(
     recipients: Sequence[str] = (),
 ) -> Order:
     """Whatever can be wrong with an order is found here, before anything is paid for."""
-    if kind == "research" and not desk.sources:
+    if not desk.sources:
         raise InputError("there is no source to search; `claimwatch init` writes starter settings")
     if kind == "research" and not text.strip():
         raise InputError("the topic is empty")
@@ -53,6 +53,7 @@ def order_for(
             bare_address(recipient)
         except ValueError as error:
             raise InputError(str(error)) from None
+    require_arbiter(desk)
     subject = claim_to_check(desk, text, as_of, watchlist).replace(watchlist=f"_{kind}")
     if kind == "research":
         # Research starts afresh each time, and so shares what it holds with no other run.

@@ -1,23 +1,28 @@
 """What a draft may say. The writer chooses words and order; it cannot change a verdict."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from claimwatch.core import particulars
-from claimwatch.core.text import overlap, sentences, stems, words
+from claimwatch.core.text import content_words, sentences, stems
 from claimwatch.core.types import Label
 from claimwatch.research.messages import Paragraph, Sentence
 
 HEDGES: Mapping[Label, tuple[str, ...]] = {
-    Label.ESTABLISHED: ("Sources confirm that", "Sources agree that"),
-    Label.ATTRIBUTED: ("Several sources say that", "Several sources report that", "According to several sources,"),
-    Label.DISPUTED: ("It is disputed whether", "Sources disagree on whether"),
-    Label.UNVERIFIED: ("One source says that", "One source reports that", "According to one source,"),
-    Label.CONTRADICTED: ("The record contradicts the claim that", "The record weighs against the claim that"),
+    Label.ESTABLISHED: ("Sources confirm that",),
+    Label.ATTRIBUTED: ("Several sources say:", "Several sources say that", "According to several sources,"),
+    Label.DISPUTED: ("Sources disagree on this:", "Sources disagree on whether", "It is disputed whether"),
+    Label.UNVERIFIED: (
+        "One source says:",
+        "One source says that",
+        "One source reports that",
+        "According to one source,",
+    ),
+    Label.CONTRADICTED: ("The record contradicts this claim:", "The record contradicts the claim that"),
 }
-"""The labels that pass, in the order of the report, and how a sentence that cites each must open."""
-_AWAITING = ("Pending a reviewer's sign-off, sources say that",)
+"""The labels that pass, in the report's order, and how their sentences may open. The template takes the first."""
+_AWAITING = ("Pending a reviewer's sign-off, sources say:",)
 
 _CONNECTIVE = re.compile(r"(?:however|also|in addition|by contrast|in contrast|separately|finally|yet|but),? ", re.I)
 _QUALIFIER = re.compile(
@@ -29,12 +34,12 @@ _LOADED = re.compile(
     r"\b(?:prove[dns]?|proof|confirm\w*|establish\w*|certain\w*|clear\w*|definit\w+|undoubted\w*|conclusive\w*|indeed"
     r"|facts?|true|truly|right\w*|correct\w*|wrong\w*|verified|known|all|always|every\w*|must|should|will|caus\w+"
     r"|because|therefore|cure[ds]?|prevent\w*|safe\w*|unsafe|harm\w*|increas\w+|decreas\w+|reduc\w+|rais\w+|ris(?:e|es|ing)"
-    r"|rose|fell|fall\w*|lower\w*|higher|more|less|fewer|better|worse\w*|improv\w+|before|after|above|below|over|under)\b",
+    r"|rose|fell|fall\w*|lower\w*|higher|more|less|fewer|better|worse\w*|improv\w+|before|after|above|below|over|under"
+    r"|hardly|barely|rarely|formerly|once|was|were|had)\b",
     re.I,
 )
-"""Words of certainty, cause and direction, which a sentence may have only if its claim has them."""
+"""Words of certainty, cause, direction and time, which a sentence may have only if its claim has them."""
 _OWN_WORDS = 0.25
-_CLAIM_KEPT = 0.7
 
 
 class Passed(NamedTuple):
@@ -68,14 +73,11 @@ def faults(draft: Sequence[Paragraph], claims: Mapping[str, Passed]) -> list[str
     return found if written else ["it has no sentence"]
 
 
-def template(claims: Iterable[Passed], common: Collection[str]) -> tuple[Paragraph, ...]:
+def template(claims: Iterable[Passed]) -> tuple[Paragraph, ...]:
     """A paragraph for each label, and a sentence for each claim, in the claim's own words."""
     by_label: dict[Label, list[Sentence]] = {label: [] for label in HEDGES}
     for claim in claims:
-        first = words(claim.text)[:1]
-        plain = first and first[0] in common and claim.text[1:].partition(" ")[0].islower()
-        opening = claim.text[0].lower() if plain or claim.text.startswith("A ") else claim.text[0]
-        text = claim.text if claim.fact else f"{claim.hedges[0]} {opening}{claim.text[1:]}"
+        text = claim.text if claim.fact else f"{claim.hedges[0]} {claim.text}"
         by_label[claim.label].append(Sentence(text=text, cites=(claim.name,)))
     return tuple(Paragraph(sentences=tuple(written)) for written in by_label.values() if written)
 
@@ -120,9 +122,15 @@ def _departures(body: str, cited: Sequence[Passed]) -> Iterator[str]:
     if _found(_QUALIFIER, source) - _found(_QUALIFIER, body):
         yield "drops a qualifier of the claim's own"
     if _found(_LOADED, body) != _found(_LOADED, source):
-        yield "changes a word of certainty, cause or direction"
-    if len(own) > _OWN_WORDS * len(stems(body)) or any(overlap(stems(c.text), body) < _CLAIM_KEPT for c in cited):
+        yield "changes a word of certainty, cause, direction or time"
+    if len(own) > _OWN_WORDS * len(stems(body)) or not all(_keeps_its_words(claim.text, body) for claim in cited):
         yield "strays from the words of the claims that it cites"
+
+
+def _keeps_its_words(claim: str, body: str) -> bool:
+    """All of them, in order. No code can tell a synonym from an opposite, nor "A beat B" from "B beat A"."""
+    written = iter(content_words(body))
+    return all(word in written for word in content_words(claim))
 
 
 def _found(pattern: re.Pattern[str], text: str) -> set[str]:

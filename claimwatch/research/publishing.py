@@ -33,7 +33,7 @@ class Published:
 
 def publish(desk: Desk, conclusion: Conclusion, recipients: Sequence[str] = ()) -> Published:
     """A run that was paused, or that failed, is emailed when it has been resumed."""
-    report, email = report_of(conclusion, desk.settings.note), desk.settings.email
+    report, email = report_of(desk, conclusion), desk.settings.email
     subject = conclusion.subject
     name = f"{subject.as_of}-{_template(report)}-{sha256(f'{conclusion.run} {subject.key}')[:8]}"
     path = desk.reports_dir / f"{name}.html"

@@ -94,12 +94,12 @@ def _admissions(targets: Mapping[str, Evidence], shown: Mapping[str, Page]) -> I
 def _verified(proposed: _Proposed, targets: Mapping[str, Evidence], shown: Mapping[str, Page]) -> Rebuttal:
     target, page = targets.get(proposed.target.strip()), shown.get(proposed.document.strip())
     if target is None or page is None:
-        raise ValueError("it names evidence or a document that the refuter was not given")
+        raise ValueError("the refuter named evidence or a document that it was not given")
     document = page.document
     if (span := locate(proposed.quote, document.text)) is None:
-        raise ValueError("its quote is not in the document")
+        raise ValueError("the quote is not in the document")
     if document.key == target.key and _overlaps(target, *span):
-        raise ValueError("its quote is the very evidence that it attacks")
+        raise ValueError("the quote is the very evidence under attack")
     return Rebuttal(
         sender=REBUTTER.name,
         recipient="checker",

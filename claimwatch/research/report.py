@@ -6,11 +6,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from claimwatch.arbiter.local.reader import READER
+from claimwatch.core.reviews import ReviewNote
 from claimwatch.core.rulings import SourceCheck
 from claimwatch.core.text import stems
 from claimwatch.core.types import Label, Status
+from claimwatch.pipeline.desk import Desk
 from claimwatch.report import wording
 from claimwatch.report.lines import Line, Thin, thin_records
+from claimwatch.report.news import overnight
 from claimwatch.report.page import Entry
 from claimwatch.report.quotes import Mention
 from claimwatch.report.wording import count, distinct, mid_sentence, sentence, series
@@ -21,6 +25,7 @@ from claimwatch.research.graph import Objection
 from claimwatch.research.messages import Ending, Findings, Flaw, Refusal, Relation, Ruled, Trouble
 from claimwatch.research.prose import HEDGES
 from claimwatch.research.settling import what_would_settle
+from claimwatch.store import reviews
 
 _CLAIM_IN_SUBJECT = 160
 
@@ -65,6 +70,8 @@ class ThrownOut(NamedTuple):
 class Report:
     conclusion: Conclusion
     note: str | None = None
+    review: ReviewNote | None = None
+    """A reviewer's word on a deep check's claim."""
 
     @property
     def stopped(self) -> str:
@@ -100,7 +107,8 @@ class DeepReport(Report):
 
     @cached_property
     def entry(self) -> Entry:
-        return Entry(Line(self.conclusion.rulings["claim"]))
+        line = Line(self.conclusion.rulings["claim"], self.review)
+        return Entry(line, overnight(line))
 
     @property
     def subject(self) -> str:
@@ -151,7 +159,8 @@ class TopicReport(Report):
         return {
             name: Finding(
                 number,
-                Entry(Line(conclusion.rulings[name])),
+                # A claim drawn from a source agrees with that source, so its confidence would mislead.
+                Entry(Line(conclusion.rulings[name].replace(confidence=None))),
                 [numbers[other] for other in numbers if other != name and {name, other} in conflicts],
             )
             for name, number in numbers.items()
@@ -171,6 +180,7 @@ class TopicReport(Report):
         if not self.findings:
             found = any(check.hits for check in self.conclusion.checks)
             what = "No claim passed the check" if found else "No document was collected"
+            what += " before the run stopped" if self.conclusion.cause else ""
             return f"{what}, so there is nothing to report. That is no answer to the question either way."
         lines = [finding.entry.line for finding in self.findings.values()]
         origins = len({item.origin for line in lines for item in line.ruling.evidence})
@@ -179,8 +189,18 @@ class TopicReport(Report):
         return f"{count(len(lines), 'finding')}, quoted from {count(origins, 'independent origin')}; {standing}."
 
     @property
-    def questions(self) -> list[Findings]:
-        return self.conclusion.board.all(Findings)
+    def questions(self) -> list[tuple[str, int]]:
+        """Each with its number of hits."""
+        hits: dict[str, set[str]] = {}
+        for found in self.conclusion.board.all(Findings):
+            hits.setdefault(found.question, set()).update(found.documents)
+        return [(question, len(keys)) for question, keys in hits.items()]
+
+    @property
+    def caveat(self) -> str:
+        readers = {item.read_by for ruling in self.conclusion.rulings.values() for item in ruling.evidence}
+        local = " The local model can mistake a related result for agreement or dispute, so read the quotes."
+        return f"This is a sample of what the sources hold, and not a systematic review.{local * (READER in readers)}"
 
     @property
     def thin(self) -> list[Thin]:
@@ -219,5 +239,8 @@ def _refused(refusal: Refusal) -> str:
     return sentence(f"A draft by the {refusal.recipient}: {why}" if refusal.what == "draft" else f"Claims: {why}")
 
 
-def report_of(conclusion: Conclusion, note: str | None = None) -> TopicReport | DeepReport:
-    return (TopicReport if conclusion.is_topic else DeepReport)(conclusion, note)
+def report_of(desk: Desk, conclusion: Conclusion) -> TopicReport | DeepReport:
+    if conclusion.is_topic:
+        return TopicReport(conclusion, desk.settings.note)
+    ruling = conclusion.rulings["claim"]
+    return DeepReport(conclusion, desk.settings.note, reviews.notes(desk.store, [ruling]).get(ruling.key))

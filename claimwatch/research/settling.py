@@ -17,6 +17,9 @@ def _at_the_gate(ruling: Ruling) -> Iterator[str]:
     if ruling.label is Label.ESTABLISHED:
         yield "Nothing more is needed to establish it. A retraction, or a refutation on the record, could reopen it."
         return
+    if ruling.rule == "refuted_by_strong":
+        yield "It is refuted by sources that are listed as primary or trusted. A correction from them would reopen it."
+        return
     support = [item for item in ruling.evidence if item.stance is Stance.SUPPORTS and not item.claimant]
     trusted = {item.origin for item in support if item.trusted}
     if ruling.rule == "promotion_withheld":
@@ -36,7 +39,7 @@ def _authority(ruling: Ruling, trusted: int) -> str:
     primary = f"a primary source ({series(policy.primary, _NAMED)})" if policy.primary else "a primary source"
     outlets = "a second trusted outlet" if trusted else "two trusted outlets"
     listed = policy.primary or policy.trusted or any(item.primary or item.trusted for item in ruling.evidence)
-    hint = "" if listed else " No watchlist names any for this claim."
+    hint = "" if listed else " None is listed for this claim."
     return f"A plain statement from {primary}, or from {outlets}.{hint}"
 
 

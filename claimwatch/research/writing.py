@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 from claimwatch.arbiter.llm import Data, Role
 from claimwatch.arbiter.llm.prompts import correction
+from claimwatch.core.types import Label
 from claimwatch.report.wording import shorten, tidy
 from claimwatch.research.inquiry import Inquiry
 from claimwatch.research.messages import Assertion, Commission, Draft, Edited, Final, Paragraph, Refusal, Relation
@@ -27,13 +28,17 @@ class _Criticism(BaseModel):
 
 
 def passed_claims(inquiry: Inquiry) -> dict[str, Passed]:
-    """By name: those with a standing ruling that rests on a verified quote, less any that repeats another."""
-    board, sign_off = inquiry.board, inquiry.claim.policy.sign_off
-    repeats = {relation.other for relation in board.all(Relation) if relation.same}
+    """Only a ruling on the present revision of the evidence lets a claim pass."""
+    return passing(inquiry, {name: ruled.label for name, ruled in inquiry.board.standing.items()})
+
+
+def passing(inquiry: Inquiry, labels: Mapping[str, Label | None]) -> dict[str, Passed]:
+    """By name: the claims whose label rests on a verified quote, less any that repeats another."""
+    repeats = {relation.other for relation in inquiry.board.all(Relation) if relation.same}
     return {
-        each.name: Passed(each.name, each.text, ruled.label, sign_off)
-        for each in board.all(Assertion)
-        if (ruled := board.standing.get(each.name)) and ruled.label in HEDGES and each.name not in repeats
+        each.name: Passed(each.name, each.text, label, inquiry.claim.policy.sign_off)
+        for each in inquiry.board.all(Assertion)
+        if (label := labels.get(each.name)) and label in HEDGES and each.name not in repeats
     }
 
 

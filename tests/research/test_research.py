@@ -1,0 +1,169 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from claimwatch.cli import main
+from claimwatch.research.analysis import MOST_ROUNDS
+from claimwatch.research.messages import Draft, Refusal, Ruled
+from claimwatch.research.writing import MOST_RETURNS
+from claimwatch.store import runs
+from tests.research.library import CLAIM, TOPIC, draft, faithful_analyst, page, questions
+from tests.support.data import DATA, needs_data
+from tests.support.mail import MailServer, html_of, text_of
+
+TOLLS = "Elwick bridge tolls doubled in March."
+PAGES = [page("a", f"{CLAIM} A secret aside."), page("b", f"{TOLLS} Drivers are cross.")]
+
+
+def markdown(published):
+    return published.report.with_suffix(".md").read_text()
+
+
+def name_of(asked, claim):
+    return next(label.split(",")[0].split()[1] for label, text in asked.data if text == claim)
+
+
+def test_a_report_cites_every_sentence_and_the_writer_sees_no_document(library, server):
+    library.stock(*PAGES)
+    published = library.research()
+    assert {(r.claim, r.label) for r in published.conclusion.rulings.values()} == {
+        (CLAIM, "unverified"),
+        (TOLLS, "unverified"),
+    }
+    assert published.conclusion.drafted
+    assert "One source says that the Elwick bridge is closed to traffic. (1, unverified)" in markdown(published)
+    assert not any("secret" in asked.user for role in ("writer", "editor", "critic") for asked in server.asked_of(role))
+
+
+def test_a_writer_who_upgrades_a_verdict_is_refused_twice_and_replaced(library, server):
+    library.stock(*PAGES)
+    server.always["writer"] = lambda asked: draft(("It is proven that tolls doubled.", name_of(asked, TOLLS)))
+    published = library.research()
+    assert (len(server.asked_of("writer")), published.conclusion.drafted) == (2, False)
+    assert "drops the hedge" in server.asked_of("writer")[1].user
+    assert "proven" not in markdown(published) + published.report.read_text()
+    assert f"One source says: {TOLLS}" in markdown(published)
+    assert "A draft by the writer: sentence 1 drops the hedge" in markdown(published)
+
+
+def test_a_draft_is_repaired_once_and_an_editor_cannot_spoil_it(library, server):
+    library.stock(*PAGES)
+    server.script("writer", draft((CLAIM, "c1")))
+    server.always["editor"] = draft((CLAIM, "c1"))
+    conclusion = library.research().conclusion
+    assert [refusal.recipient for refusal in conclusion.board.all(Refusal)] == ["writer", "editor", "editor"]
+    assert conclusion.summary == conclusion.board.all(Draft)[0].paragraphs
+
+
+def test_a_critic_who_is_never_content_is_heard_a_bounded_number_of_times(library, server):
+    library.stock(*PAGES)
+    server.always["critic"] = {"objections": ["Lead with the tolls."]}
+    assert library.research().conclusion.drafted
+    assert [len(server.asked_of(role)) for role in ("critic", "writer")] == [MOST_RETURNS, MOST_RETURNS + 1]
+    assert "Lead with the tolls." in server.asked_of("writer")[1].user
+
+
+def test_the_supervisor_sends_back_until_the_rounds_run_out_and_old_rulings_are_void(library, server):
+    library.stock(*PAGES, page("c", "Quince ferries carry cars."), page("d", "Medlar Lane is the diversion."))
+    server.script("supervisor", *(questions((f"{word}?", "around")) for word in ("Quince", "Medlar", "Damson")))
+    conclusion = library.research().conclusion
+    assert (conclusion.ending, conclusion.board.rounds, len(conclusion.passed)) == ("rounds", MOST_ROUNDS, 4)
+    assert [ruled.revision for ruled in conclusion.board.all(Ruled) if ruled.name == "c1"] == [1, 2, 3]
+    assert len(server.asked_of("arbiter")) == 4
+
+
+def test_what_was_thrown_out_is_listed_and_kept_from_the_writer(library, server):
+    again = "To traffic, the Elwick bridge is closed."
+    library.stock(*PAGES, page("c", f"{again} Expect delays on the ring road until the summer."))
+    invented = {"assertion": "Mayor Quill took bribes.", "document": "d1", "quote": "He took bribes."}
+    server.always["assertions"] = lambda asked: {"assertions": [*faithful_analyst(asked)["assertions"], invented]}
+    honest = server.always["arbiter"]
+    server.always["arbiter"] = lambda asked: (
+        {"claims": [{"claim": "c1", "marks": []}]} if asked.claims["c1"][0] == TOLLS else honest(asked)
+    )
+    server.always["reconciler"] = {"pairs": [{"pair": "p1", "relation": "same"}]}
+    thrown_out = markdown(library.research()).partition("## Thrown out")[2]
+    assert f"“{TOLLS}” Unsupported." in thrown_out
+    assert "It repeats finding 1." in thrown_out
+    assert "1 claim by the analyst" in thrown_out
+    assert "Quill" not in thrown_out
+    assert [len(asked.data) for asked in server.asked_of("reconciler")] == [1]
+    assert TOLLS not in server.asked_of("writer")[0].user
+
+
+def test_nothing_found_gives_no_findings_and_no_draft(library, server):
+    library.stock(page("a", "Herring prices rose."))
+    assert "No document was collected" in markdown(library.research())
+    assert not (server.asked_of("assertions") or server.asked_of("writer") or server.asked_of("arbiter"))
+
+
+@pytest.mark.parametrize("requests", [1, 6, 7])
+def test_a_spent_budget_still_reports_and_never_labels_the_unread(library, server, requests):
+    library.stock(*PAGES)
+    library.configure(budget={"requests": requests})
+    published = library.research()
+    assert "the budget ran out" in markdown(published)
+    assert {ruling.label for ruling in published.conclusion.rulings.values()} <= {None, "unverified"}
+    assert len(server.asked) <= requests
+
+
+def test_collected_markup_stays_text(library):
+    library.stock(page("a", "The Elwick bridge <script>x</script> is [shut](javascript:1) to traffic."))
+    published = library.research()
+    assert published.conclusion.passed
+    assert "<script>" not in published.report.read_text() + markdown(published)
+    assert "[shut]" not in markdown(published)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["research", " "], "the topic is empty"),
+        (["research", TOPIC, "--to", "expert@example.org"], "no `email:` section"),
+        (["check", CLAIM, "--deep", "--runs", "2"], "cannot be combined"),
+    ],
+)
+def test_bad_orders_are_refused_before_anything_starts(library, capsys, arguments, cause):
+    library.stock(*PAGES)
+    assert main([*arguments, "--config", str(library.config)]) == 2
+    assert cause in capsys.readouterr().err
+
+
+@pytest.mark.slow
+def test_paused_research_is_resumed_by_a_flow_in_another_process_and_emailed_once(library, server):
+    library.stock(*PAGES)
+
+    def pause_before_writing(inquiry):
+        if inquiry.board.inbox and inquiry.board.inbox[0].recipient == "writer":
+            runs.request_pause(inquiry.run.store, inquiry.run.id, "somebody asked")
+
+    with MailServer() as mail:
+        library.configure(email=mail.config)
+        run = library.start("research", TOPIC, recipients=["expert@example.org"])
+        assert not library.carry_out(run, pause_before_writing).complete
+        command = [sys.executable, "-m", "claimwatch", "resume", run, "--json", "--config", library.config]
+        resumed = subprocess.run(command, capture_output=True, text=True, check=False)
+        assert resumed.returncode == 0, resumed.stderr
+        (message,) = mail.messages
+    assert {json.loads(line)["claim"] for line in resumed.stdout.splitlines()} == {CLAIM, TOLLS}
+    assert [len(server.asked_of(role)) for role in ("planner", "writer")] == [1, 1]
+    assert message["Subject"] == f"Research: {TOPIC}"
+    assert TOLLS in text_of(message)
+    assert TOLLS in html_of(message)
+
+
+@needs_data
+@pytest.mark.slow
+def test_keyless_research_on_a_medical_question_quotes_only_the_corpus(library, monkeypatch):
+    monkeypatch.undo()
+    abstracts = [json.loads(line) for line in (DATA / "scifact" / "corpus.jsonl").read_text().splitlines()]
+    library.stock(*(each for each in abstracts if "colorectal" in each["text"]))
+    library.configure(arbiter={"model": "local"})
+    conclusion = library.research("Does aspirin reduce the risk of colorectal cancer?").conclusion
+    texts = {each["id"]: each["text"] for each in abstracts}
+    evidence = [item for ruling in conclusion.rulings.values() for item in ruling.evidence]
+    assert len(conclusion.passed) >= 3
+    assert all("aspirin" in claim.text.lower() for claim in conclusion.passed.values())
+    assert all(item.quote and texts[item.document][item.start : item.end] == item.quote for item in evidence)
