@@ -97,11 +97,11 @@ def erase(arguments: argparse.Namespace) -> int:
     with open_desk(arguments.config) as desk:
         erased = retention.erase_on_request(desk.store, arguments.document, desk.settings.data_dir, desk.cache_dir)
         unsent = len(outbox.waiting(desk.store))
-    print(printable(f"Erased the text of {', '.join(erased.keys)}. The next sweep rules without it."))
+    print(printable(f"Erased the text of {', '.join(erased.keys)}."))
     print(
-        "Out of reach: its address, title and author, which the ledger seals; mail already sent; reports, exports and\n"
-        "backups already written; an assertion drawn from it word for word. A source that still serves it can bring\n"
-        "it back."
+        "The next sweep rules without it, unless a source still serves it: then it is collected again.\n"
+        "Out of reach: its address, title and author, which the ledger seals; mail already sent; reports, exports\n"
+        "and backups already written; a topic's assertion that was drawn from it word for word."
     )
     if unsent:
         log.warning("unsent mail may quote it; messages waiting in the outbox: %d", unsent)

@@ -1,6 +1,6 @@
 """Checking the stored record against its chain. Rows are read a page at a time; sets are compared by the database."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -95,7 +95,8 @@ def _compare(session: Session, kind: str, entries: Sequence[LedgerRow]) -> list[
     ids = list(by_ref) if table is DocumentRow else [int(ref) for ref in by_ref if _is_serial(ref)]
     faults = []
     try:
-        for row in session.exec(select(table).where(col(table.id).in_(ids)).execution_options(yield_per=20)):
+        rows: Iterable[Any] = session.exec(select(table).where(col(table.id).in_(ids)).execution_options(yield_per=20))
+        for row in rows:
             if ledger.digest(row) != by_ref[str(row.id)].digest:
                 faults.append(_fault(session, by_ref[str(row.id)], "was altered"))
     except (ValueError, TypeError, OverflowError):

@@ -10,7 +10,7 @@ from sqlmodel import col, delete, or_, select
 from claimwatch.store.database import Store
 from claimwatch.store.tables import ChargeRow, EventRow, MessageRow, OutboxRow, ProgressRow, RunRow
 
-_REPORT = re.compile(r"(\d{4}-\d\d-\d\d)-(?:[a-z0-9-]+-)?[0-9a-f]{6}\.(?:html|md)")
+_REPORT = re.compile(r"(\d{4}-\d\d-\d\d)-(?:[a-z0-9-]+-)?[0-9a-f]{6,8}\.(?:html|md)")
 _LASTING_MESSAGE = "rebuttal"
 """Later nights still count these."""
 
