@@ -47,7 +47,7 @@ def test_only_repeats_and_leftovers_go(newsroom, either, model, mail, command, c
     assert "only repeated ruling 2" in caplog.text
 
 
-def test_pruning_hides_no_tampering_and_spares_the_latest(newsroom, database):
+def test_pruning_hides_no_tampering_and_spares_the_latest(newsroom, database, caplog):
     newsroom.settings["retention_days"] = 5
     for night in range(1, 5):
         newsroom.sweep(night, email=False)
@@ -56,6 +56,9 @@ def test_pruning_hides_no_tampering_and_spares_the_latest(newsroom, database):
     newsroom.sweep(20, email=False)
     assert sql(database, "SELECT id FROM rulings ORDER BY id") == [1, 2, 4, 5]
     assert audit(database).fault.startswith("ruling 2 was altered")
+    sql(database, "UPDATE rulings SET body = 'damaged' WHERE id = 2")
+    assert newsroom.sweep(21, email=False).complete
+    assert "a stored row is damaged" in caplog.text
 
 
 def test_an_edited_page_causes_no_false_correction(newsroom, database, mail):

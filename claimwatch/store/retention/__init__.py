@@ -4,7 +4,7 @@ import logging
 from datetime import date, timedelta
 from pathlib import Path
 
-from claimwatch.core.errors import StoreError
+from claimwatch.core.errors import ClaimwatchError
 from claimwatch.settings.schema import Settings
 from claimwatch.store.database import Store
 from claimwatch.store.retention import leftovers, posts, repeats, unheld
@@ -27,5 +27,7 @@ def apply(store: Store, settings: Settings, night: date, reports_dir: Path, cach
             leftovers.remove_rows(store, cutoff)
             repeats.prune(store, cutoff)
             unheld.erase(store, settings, night, cutoff)
-    except (StoreError, OSError) as error:
+    except (ClaimwatchError, OSError) as error:
         log.warning("Old data was not cleared tonight: %s", error)
+    except (KeyError, ValueError):
+        log.warning("Old data was not cleared tonight: a stored row is damaged. Run `claimwatch audit`.")
