@@ -1,26 +1,29 @@
 """What every source with a search API shares: its address, pacing, paging, billing and classes of error."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, TypeVar
+from urllib.parse import parse_qsl, urlsplit
 
 from pydantic import AfterValidator, Field
 
 from claimwatch.core.claims import Query
 from claimwatch.core.documents import Document
-from claimwatch.core.errors import AuthFailed, BadResponse, ServiceError, Unconfigured
+from claimwatch.core.errors import AuthFailed, BadResponse, RateLimited, ServiceError, Unconfigured
 from claimwatch.core.types import Usage
 from claimwatch.outbound.meter import Charge
 from claimwatch.outbound.secrets import redact, secret
 from claimwatch.sources.base import Found, LinkingSettings, Source, SourceSettings
-from claimwatch.sources.transport import Response, web_address
+from claimwatch.sources.transport import Response, seconds_until, web_address
 
 Json = Any
 
 _MOST_PAGES = 10
 _MALFORMED = (LookupError, TypeError, ValueError, AttributeError)
+_SESSION_TOKEN = re.compile(r"eyJ[\w-]*\.[\w-]+\.[\w-]+")
 
 
 def _checked_address(url: str) -> str:
@@ -68,11 +71,15 @@ class ApiSource(Source[A]):
 
     Settings: ClassVar[type[SourceSettings]] = LinkingApiSettings
     home: ClassVar[str]
+    path: ClassVar[str] = ""
+    """The search's path. A `base_url` may end with all of it, or with its first steps."""
     per_minute: ClassVar[float | None] = None
     """The published pace, which applies at `home` only."""
     concurrency: ClassVar[int] = 4
-    key_name: ClassVar[str | None] = None
+    key_name: ClassVar[str] = ""
     """The environment variable that holds the key."""
+    reset_header: ClassVar[str] = ""
+    """Where a 429 says when its limit ends, as a date or in epoch seconds."""
 
     @abstractmethod
     def page(self, query: Query, token: Json, wanted: int) -> Page:
@@ -88,7 +95,9 @@ class ApiSource(Source[A]):
             fix = f"check {self.key_name}" if self.key_name else "it needs no key, so it may be blocking this network"
             raise AuthFailed(f"{describe(response)}; {fix}")
         if response.status == 429:
-            raise response.failure(f"{describe(response)}; lower `per_minute` if this recurs")
+            reset = seconds_until(response.headers.get(self.reset_header))
+            wait = response.retry_after if reset is None else reset
+            raise RateLimited(f"{describe(response)}; lower `per_minute` if this recurs", wait)
         if 300 <= response.status < 400 or response.status == 404:
             raise BadResponse(f"{describe(response)}; check `base_url`")
         if response.status != 200:
@@ -97,7 +106,10 @@ class ApiSource(Source[A]):
 
     def parse(self, response: Response) -> Json:
         """The body of an HTTP 200, which may still be a failure."""
-        return response.json()
+        body = response.json()
+        if isinstance(body, dict) and (body.get("error") or body.get("errCode") or body.get("errMsg")):
+            raise BadResponse(f"the search failed ({describe(response)})")
+        return body
 
     def pace(self) -> float | None:
         return self.per_minute
@@ -108,7 +120,12 @@ class ApiSource(Source[A]):
 
     @property
     def base_url(self) -> str:
-        return (self.settings.base_url or self.home).rstrip("/")
+        """The address that comes before the API's own paths, however much of them was written."""
+        written = urlsplit(self.settings.base_url or self.home)
+        path = written.path.rstrip("/")
+        starts = (self.path[: step.end()] for step in re.finditer(r"[^/_]+", self.path))
+        mount = min((path.removesuffix(start) for start in starts), key=len, default=path)
+        return f"{written.scheme}://{written.netloc}{mount}"
 
     @property
     def at_home(self) -> bool:
@@ -116,12 +133,10 @@ class ApiSource(Source[A]):
 
     @property
     def key(self) -> str | None:
-        return secret(self.key_name) if self.key_name else None
+        return secret(self.key_name)
 
     def required_key(self) -> str:
-        if not (key := self.key):
-            raise Unconfigured(f"{self.key_name} is not set; put it in the environment or in .env")
-        return key
+        return required_secret(self.key_name)
 
     def search(self, query: Query) -> Found:
         documents: dict[str, Document] = {}
@@ -156,8 +171,9 @@ class ApiSource(Source[A]):
         endpoint: str = "",
     ) -> Json:
         """One paced request. A path with limits of its own, apart from search, names its `endpoint`."""
+        fixed = dict(parse_qsl(urlsplit(self.settings.base_url or "").query))
         given = {name: value for name, value in (params or {}).items() if value is not None}
-        address = web_address(self.base_url + path).copy_merge_params(given)
+        address = web_address(self.base_url + path).copy_merge_params({**fixed, **given})
         limiter = self.context.limiters.get(
             f"{self.settings.type} {self.base_url} {endpoint}".strip(),
             per_minute=self.settings.per_minute or (self.pace() if self.at_home else None),
@@ -191,6 +207,12 @@ class ApiSource(Source[A]):
         return [document for document in documents if document], problem
 
 
+def required_secret(name: str) -> str:
+    if not (value := secret(name)):
+        raise Unconfigured(f"{name} is not set; put it in the environment or in .env")
+    return value
+
+
 def bearer(token: str | None) -> dict[str, str]:
     return {"authorization": f"Bearer {token}"} if token else {}
 
@@ -201,7 +223,7 @@ def describe(response: Response) -> str:
         said = _explanation(response.json())
     except BadResponse:
         said = "" if "<" in response.text else response.text
-    said = " ".join(redact(said).split())[:200].rstrip(".")
+    said = " ".join(_SESSION_TOKEN.sub("[secret]", redact(said)).split())[:200].rstrip(".")
     return f"HTTP {response.status}: {said}" if said else f"HTTP {response.status}"
 
 

@@ -7,7 +7,7 @@ import lxml.etree
 
 from claimwatch.core.claims import Query
 from claimwatch.core.documents import Document
-from claimwatch.core.errors import BadResponse, RateLimited
+from claimwatch.core.errors import BadResponse, RateLimited, Unreachable
 from claimwatch.sources.api import ApiSettings, ApiSource, Json, Page, describe
 from claimwatch.sources.dates import cutoff, parse_date
 from claimwatch.sources.markup import paragraphs
@@ -24,6 +24,7 @@ _LARGEST_PAGE = 100
 class Arxiv(ApiSource[ApiSettings]):
     Settings = ApiSettings
     home = "https://export.arxiv.org"
+    path = "/api/query"
     per_minute = 20
     concurrency = 1
 
@@ -33,7 +34,7 @@ class Arxiv(ApiSource[ApiSettings]):
             search += f" AND submittedDate:[199101010000 TO {end:%Y%m%d%H%M}]"
         start, size = token or 0, min(wanted, _LARGEST_PAGE)
         params = {"search_query": search, "start": start, "max_results": size, "sortBy": "relevance"}
-        entries = self.call("/api/query", params)
+        entries = self.call(self.path, params)
         return Page(entries, start + size if len(entries) == size else None)
 
     def document(self, item: Json) -> Document:
@@ -54,7 +55,7 @@ class Arxiv(ApiSource[ApiSettings]):
         current: dict[str, Document | None] = {}
         for start in range(0, len(ids), _LARGEST_PAGE):
             batch = ids[start : start + _LARGEST_PAGE]
-            entries = self.call("/api/query", {"id_list": ",".join(batch), "max_results": len(batch)})
+            entries = self.call(self.path, {"id_list": ",".join(batch), "max_results": len(batch)})
             current |= {paper.key: paper for paper in map(self.document, entries)}
         return current
 
@@ -73,6 +74,8 @@ class Arxiv(ApiSource[ApiSettings]):
         entries = feed.findall("{*}entry")
         if entries and "/api/errors" in _field(entries[0], "id"):
             raise BadResponse(f"arXiv refused the search: {_field(entries[0], 'summary')}")
+        if not entries and int(_field(feed, "totalResults") or 0) > int(_field(feed, "startIndex") or 0):
+            raise Unreachable("arXiv counted results but sent none")
         return entries
 
 

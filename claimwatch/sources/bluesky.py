@@ -4,13 +4,13 @@ import os
 
 from claimwatch.core.claims import Query
 from claimwatch.core.documents import Document
-from claimwatch.core.errors import AuthFailed, BadResponse, RateLimited, Unconfigured
+from claimwatch.core.errors import AuthFailed, BadResponse, Unconfigured
 from claimwatch.sources.api import ApiSource, Json, LinkingApiSettings, Page, bearer, describe
 from claimwatch.sources.base import Context
 from claimwatch.sources.dates import cutoff, parse_date
 from claimwatch.sources.once import Once
 from claimwatch.sources.terms import terms
-from claimwatch.sources.transport import Response, seconds_until
+from claimwatch.sources.transport import Response
 
 
 class _Expired(BadResponse):
@@ -19,8 +19,10 @@ class _Expired(BadResponse):
 
 class Bluesky(ApiSource[LinkingApiSettings]):
     home = "https://bsky.social"
+    path = "/xrpc/app.bsky.feed.searchPosts"
     per_minute = 120
     key_name = "BLUESKY_APP_PASSWORD"
+    reset_header = "ratelimit-reset"
 
     def __init__(self, name: str, settings: LinkingApiSettings, context: Context) -> None:
         super().__init__(name, settings, context)
@@ -33,10 +35,10 @@ class Bluesky(ApiSource[LinkingApiSettings]):
         params["until"] = end and f"{end:%Y-%m-%dT%H:%M:%SZ}"
         session = self._session()
         try:
-            body = self.call("/xrpc/app.bsky.feed.searchPosts", params, headers=bearer(session))
+            body = self.call(self.path, params, headers=bearer(session))
         except _Expired:
             self._expired = session
-            body = self.call("/xrpc/app.bsky.feed.searchPosts", params, headers=bearer(self._session()))
+            body = self.call(self.path, params, headers=bearer(self._session()))
         return Page(body["posts"], body.get("cursor") if body["posts"] else None)
 
     def document(self, item: Json) -> Document:
@@ -58,9 +60,6 @@ class Bluesky(ApiSource[LinkingApiSettings]):
             raise _Expired(describe(response))
         if response.status in (401, 403):
             raise AuthFailed(f"{describe(response)}; check BLUESKY_HANDLE and {self.key_name}")
-        if response.status == 429:
-            reset = seconds_until(response.headers.get("ratelimit-reset"))
-            raise RateLimited(describe(response), response.retry_after if reset is None else reset)
         return super().read(response)
 
     def _session(self) -> str:

@@ -14,6 +14,7 @@ _LAST_PAGE = 9
 
 class Brave(ApiSource[LinkingApiSettings]):
     home = "https://api.search.brave.com"
+    path = "/res/v1/web/search"
     per_minute = 60
     key_name = "BRAVE_API_KEY"
     pointers_only = True
@@ -23,10 +24,8 @@ class Brave(ApiSource[LinkingApiSettings]):
         params = {"q": within(query.text, 400, words=50), "count": size, "offset": number}
         params |= {"text_decorations": "false", "spellcheck": "false"}
         headers = {"x-subscription-token": self.required_key(), "accept": "application/json"}
-        body = self.call(
-            "/res/v1/web/search", params, headers=headers, most_usd=USD_PER_SEARCH, claims=[query.claim.key]
-        )
-        results = body.get("web", {}).get("results", [])
+        body = self.call(self.path, params, headers=headers, most_usd=USD_PER_SEARCH, claims=[query.claim.key])
+        results = (body.get("web") or {}).get("results", [])
         return Page(results, number + 1 if len(results) == size and number < _LAST_PAGE else None)
 
     def document(self, item: Json) -> Document:
@@ -43,8 +42,8 @@ class Brave(ApiSource[LinkingApiSettings]):
         return super().read(response)
 
     def parse(self, response: Response) -> Json:
-        body = response.json()
-        if "error" in body or (body.keys() and not body.keys() & {"type", "query", "web"}):
+        body = super().parse(response)
+        if body.get("type") == "ErrorResponse" or (body and not body.keys() & {"type", "query", "web"}):
             raise BadResponse(f"the answer is not a search result ({describe(response)}); check `base_url`")
         return body
 

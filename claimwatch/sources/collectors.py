@@ -57,8 +57,9 @@ class Collectors:
 
     def open(self, hit: Document, policy: Policy) -> Document:
         """A snippet in full, or unchanged if it cannot or may not be opened."""
-        linking = isinstance(self.settings.get(hit.source), LinkingSettings)
-        if not (linking and hit.snippet) or is_post(hit.url) or ignored(hit, policy):
+        settings = self.settings.get(hit.source)
+        opens_pages = isinstance(settings, LinkingSettings) and settings.open_pages
+        if not (opens_pages and hit.snippet) or is_post(hit.url) or ignored(hit, policy):
             return hit
         page = self._reader.open(hit)
         return hit if page is hit or ignored(page, policy) else _in_place_of(hit, page)

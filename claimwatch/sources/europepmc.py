@@ -5,12 +5,11 @@ from collections.abc import Sequence
 
 from claimwatch.core.claims import Query
 from claimwatch.core.documents import Document, Notice
-from claimwatch.core.errors import BadResponse
-from claimwatch.sources.api import ApiSettings, ApiSource, Json, Page, describe
+from claimwatch.core.errors import Unreachable
+from claimwatch.sources.api import ApiSettings, ApiSource, Json, Page
 from claimwatch.sources.dates import cutoff, parse_date
 from claimwatch.sources.markup import paragraphs, plain
 from claimwatch.sources.terms import terms
-from claimwatch.sources.transport import Response
 
 _ARTICLE = re.compile(r"https://europepmc\.org/article/(\w+)/(\w+)")
 _LOOKUPS_AT_ONCE = 25
@@ -21,6 +20,7 @@ _RETRACTED = {"retraction in", "retracted publication", "preprint-withdrawal", "
 class EuropePMC(ApiSource[ApiSettings]):
     Settings = ApiSettings
     home = "https://www.ebi.ac.uk"
+    path = "/europepmc/webservices/rest/search"
     per_minute = 60
 
     def page(self, query: Query, token: Json, wanted: int) -> Page:
@@ -29,6 +29,8 @@ class EuropePMC(ApiSource[ApiSettings]):
             search += f" AND FIRST_PDATE:[1800-01-01 TO {query.claim.as_of}]"
         body = self._ask(search, min(wanted, 1000), token or "*")
         papers = _papers(body)
+        if body.get("hitCount") and not (papers or token):
+            raise Unreachable("Europe PMC counted results but sent none")
         return Page(papers, body.get("nextCursorMark") if papers else None)
 
     def document(self, item: Json) -> Document | None:
@@ -60,15 +62,9 @@ class EuropePMC(ApiSource[ApiSettings]):
             current |= {paper.key: paper for paper in papers if paper}
         return current
 
-    def parse(self, response: Response) -> Json:
-        body = response.json()
-        if "errCode" in body or "errMsg" in body:
-            raise BadResponse(f"the search failed ({describe(response)})")
-        return body
-
     def _ask(self, search: str, size: int, cursor: str) -> Json:
         params: Json = {"query": search, "format": "json", "resultType": "core", "pageSize": size, "cursorMark": cursor}
-        return self.call("/europepmc/webservices/rest/search", params)
+        return self.call(self.path, params)
 
 
 def _papers(body: Json) -> Json:

@@ -26,7 +26,7 @@ _RETRACTED = re.compile(r"\W*(?:RETRACTED\b|WITHDRAWN:|(?i:retracted(?: article)
 def extract(body: bytes, content_type: str, url: str | None) -> Document:
     """Read HTML, PDF or plain text. A wall or an unreadable body raises BadResponse; a teaser is marked a snippet."""
     kind = content_type.partition(";")[0].strip().lower()
-    if kind == "application/pdf" or body.lstrip()[:5] == b"%PDF-":
+    if is_pdf(body, content_type):
         document = _pdf(body)
     elif "html" in kind or (kind in ("", "application/octet-stream") and body.lstrip(b"\xef\xbb\xbf \r\n")[:1] == b"<"):
         document = _html(markup.decode(body, content_type), url)
@@ -37,6 +37,10 @@ def extract(body: bytes, content_type: str, url: str | None) -> Document:
     if not document.text:
         raise BadResponse("it has no readable text; it may be a scan or need JavaScript")
     return document.replace(url=url, retracted=bool(_RETRACTED.match(document.title or document.text)))
+
+
+def is_pdf(body: bytes, content_type: str) -> bool:
+    return content_type.strip().lower().startswith("application/pdf") or body.lstrip()[:5] == b"%PDF-"
 
 
 def _html(page: str, url: str | None) -> Document:

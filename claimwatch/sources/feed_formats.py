@@ -107,7 +107,8 @@ def _construct(detail: Any) -> str:
 
 
 def _documents(entries: Sequence[_Entry], url: str, home: str | None) -> tuple[Document, ...]:
-    links = [_absolute(url, entry.link) for entry in entries]
+    base = url.partition("?")[0]  # the query string of a private feed is its password
+    links = [_absolute(base, entry.link) for entry in entries]
     sharing = Counter(canonical(link) for link in links if link)
     own_domains = {registrable_domain(address) for address in (url, home) if address}
     documents = []
@@ -115,13 +116,13 @@ def _documents(entries: Sequence[_Entry], url: str, home: str | None) -> tuple[D
         text = paragraphs(entry.title, entry.content or entry.summary)
         # A changelog's entries are parts of one page, or have none, so the feed's words are all there is.
         has_page = link is not None and not _ANCHOR.search(link) and sharing[canonical(link)] == 1
-        whole = not has_page or bool(entry.content and not _CUT_SHORT.search(entry.content))
+        whole = bool(entry.content or not has_page) and not _CUT_SHORT.search(text[-200:])
         # What a feed says about another site's page is not that site's word.
         foreign = bool(link and home) and registrable_domain(link or "") not in own_domains
         document = Document(
             text=text,
             id=None if has_page else f"{link or ''} {sha256(url + (entry.guid or entry.title or text))[:12]}".strip(),
-            url=link or _absolute(url, home) or url.partition("?")[0] or None,
+            url=link or _absolute(base, home) or base or None,
             title=entry.title or None,
             author=entry.author,
             published=parse_date(entry.date),

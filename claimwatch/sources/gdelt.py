@@ -1,5 +1,6 @@
 """News from the last three months, through the GDELT Project. A hit is a bare headline until it is opened."""
 
+import re
 from datetime import UTC, datetime, timedelta
 
 from claimwatch.core.claims import Query
@@ -12,10 +13,12 @@ from claimwatch.sources.transport import Response
 
 _COVERAGE = timedelta(days=89)
 _SHORTEST_WORD = 3
+_STRAY_BACKSLASH = re.compile(rb'(\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})|\\')
 
 
 class Gdelt(ApiSource[LinkingApiSettings]):
     home = "https://api.gdeltproject.org"
+    path = "/api/v2/doc/doc"
     per_minute = 11
     concurrency = 1
 
@@ -33,7 +36,7 @@ class Gdelt(ApiSource[LinkingApiSettings]):
             return Page([], incomplete=f"GDELT covers only the last three months, and {query.claim.as_of} is earlier")
         else:
             params["timespan"] = f"{_COVERAGE.days}d"
-        body = self.call("/api/v2/doc/doc", params)
+        body = self.call(self.path, params)
         return Page([] if body == {} else body["articles"])
 
     def document(self, item: Json) -> Document:
@@ -46,5 +49,5 @@ class Gdelt(ApiSource[LinkingApiSettings]):
         if not response.text.lstrip().startswith("{"):
             refusal = RateLimited if "limit requests" in response.text else BadResponse
             raise refusal(f"GDELT refused the search ({describe(response)})")
-        # It escapes apostrophes in titles, which JSON does not allow.
-        return Response(200, response.headers, response.body.replace(b"\\'", b"'")).json()
+        # It escapes apostrophes and more in titles, which JSON does not allow.
+        return super().parse(Response(200, response.headers, _STRAY_BACKSLASH.sub(rb"\1", response.body)))

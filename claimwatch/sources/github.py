@@ -27,6 +27,7 @@ class GitHubSettings(LinkingApiSettings):
 class GitHub(ApiSource[GitHubSettings]):
     Settings = GitHubSettings
     home = "https://api.github.com"
+    path = "/search/issues"
     concurrency = 1
     key_name = "GITHUB_TOKEN"
 
@@ -39,9 +40,7 @@ class GitHub(ApiSource[GitHubSettings]):
         filters += [f"created:<{end:%Y-%m-%dT%H:%M:%SZ}"] if end else []
         # This search has no parentheses, so an OR group would undo the other words.
         params = {"q": " ".join([terms(query, 4).plain(), *filters]), "per_page": size, "page": number}
-        body = self.call(
-            "/search/issues", params, headers={"accept": "application/vnd.github+json", **bearer(self.key)}
-        )
+        body = self.call(self.path, params, headers={"accept": "application/vnd.github+json", **bearer(self.key)})
         more = body["items"] and number * size < min(body.get("total_count", 0), _REACHABLE)
         timed_out = "GitHub's search timed out before it had finished" if body.get("incomplete_results") else None
         return Page(body["items"], number + 1 if more else None, timed_out)

@@ -10,6 +10,7 @@ from claimwatch.sources.terms import terms
 
 class HackerNews(ApiSource[LinkingApiSettings]):
     home = "https://hn.algolia.com"
+    path = "/api/v1/search_by_date"
     per_minute = 160
 
     def page(self, query: Query, token: Json, wanted: int) -> Page:
@@ -21,7 +22,7 @@ class HackerNews(ApiSource[LinkingApiSettings]):
             "hitsPerPage": min(self.settings.limit, 100),
             "page": number,
         }
-        body = self.call("/api/v1/search_by_date", params)
+        body = self.call(self.path, params)
         return Page(body["hits"], number + 1 if number + 1 < body.get("nbPages", 0) else None)
 
     def document(self, item: Json) -> Document:

@@ -7,16 +7,17 @@ from pydantic import Field
 
 from claimwatch.core.claims import Query
 from claimwatch.core.documents import Document
-from claimwatch.core.errors import BadResponse, RateLimited
+from claimwatch.core.errors import BadResponse
 from claimwatch.sources.api import ApiSource, Json, LinkingApiSettings, Page, bearer, describe
 from claimwatch.sources.base import Context, Found
 from claimwatch.sources.dates import parse_date
 from claimwatch.sources.markup import cited_links, paragraphs, plain
 from claimwatch.sources.once import Once
 from claimwatch.sources.terms import Subject, stems, terms
-from claimwatch.sources.transport import Response, seconds_until
+from claimwatch.sources.transport import Response
 
 _LARGEST_PAGE = 40
+_COMMON_WORD = "news"
 
 
 class MastodonSettings(LinkingApiSettings):
@@ -30,24 +31,26 @@ class _NotFound(BadResponse):
 class Mastodon(ApiSource[MastodonSettings]):
     Settings = MastodonSettings
     home = "https://mastodon.social"
+    path = "/api/v2/search"
     per_minute = 60
     key_name = "MASTODON_ACCESS_TOKEN"
+    reset_header = "x-ratelimit-reset"
 
     def __init__(self, name: str, settings: MastodonSettings, context: Context) -> None:
         super().__init__(name, settings, context)
-        self._timelines: Once[Page] = Once()
+        self._pages: Once[Page] = Once()
 
     def search(self, query: Query) -> Found:
         found = super().search(query)
-        if found.documents or found.incomplete or self.key or self.settings.tags:
+        if found.documents or found.incomplete:
             return found
+        if self.key or self.settings.tags:
+            return Found(incomplete=self._blindness())
         return Found(incomplete=f"only hashtags could be searched; set {self.key_name} or list `tags`")
 
     def probe(self) -> None:
-        if not self.key:
-            self._timeline(next(iter(self.settings.tags), "news"))
-        elif not self._full_text("news", 1, 0).items:
-            raise BadResponse("this instance seems to have no full-text search; list `tags` or use another")
+        if problem := self._blindness():
+            raise BadResponse(problem)
 
     def page(self, query: Query, token: Json, wanted: int) -> Page:
         if self.key and not self.settings.tags:
@@ -70,14 +73,20 @@ class Mastodon(ApiSource[MastodonSettings]):
     def read(self, response: Response) -> Json:
         if response.status == 404:
             raise _NotFound(f"{describe(response)}; check `base_url`")
-        if response.status == 429:
-            reset = seconds_until(response.headers.get("x-ratelimit-reset"))
-            raise RateLimited(describe(response), response.retry_after if reset is None else reset)
         return super().read(response)
+
+    def _blindness(self) -> str | None:
+        """An instance that cannot search answers as if nothing matched, so a word that must match is tried."""
+        if self.key and not self.settings.tags:
+            if not self._pages.get(self.path, lambda: self._full_text(_COMMON_WORD, 1, 0)).items:
+                return "this instance seems to have no full-text search; list `tags` or use another"
+        elif not any(self._timeline(tag).items for tag in (*self.settings.tags, _COMMON_WORD)):
+            return f"this instance seems to show no hashtag timelines; check `base_url` and {self.key_name}"
+        return None
 
     def _full_text(self, words: str, size: int, offset: int) -> Page:
         params: Json = {"q": words, "type": "statuses", "limit": size, "offset": offset or None}
-        statuses = self.call("/api/v2/search", params, headers=bearer(self.key))["statuses"]
+        statuses = self.call(self.path, params, headers=bearer(self.key))["statuses"]
         return Page(statuses, offset + size if len(statuses) == size else None)
 
     def _timeline(self, tag: str) -> Page:
@@ -91,7 +100,7 @@ class Mastodon(ApiSource[MastodonSettings]):
                     raise BadResponse(f"the instance has no hashtag '{tag}'; check `tags` and `base_url`") from None
                 return Page([])
 
-        return self._timelines.get(path, fetch)
+        return self._pages.get(path, fetch)
 
 
 def _text(item: Json) -> str:

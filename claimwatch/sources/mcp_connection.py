@@ -3,6 +3,7 @@
 import os
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import ExitStack, asynccontextmanager, suppress
+from pathlib import Path
 from typing import TypeVar
 
 import anyio
@@ -26,10 +27,13 @@ _LOST = (ConnectionClosedError, RequestTimeoutError, SessionNotFoundError, httpx
 class Connection:
     """Opened on first use, and again after a failure. For one thread at a time."""
 
-    def __init__(self, server: str | Sequence[str], headers: Mapping[str, str], env: Mapping[str, str]) -> None:
+    def __init__(
+        self, server: str | Sequence[str], headers: Mapping[str, str], env: Mapping[str, str], cwd: Path
+    ) -> None:
         self._server = server
         self._headers = headers
         self._env = env
+        self._cwd = cwd
         self._resources = ExitStack()
         self._client: Client | None = None
         self._refusal: Response | None = None
@@ -64,7 +68,8 @@ class Connection:
                 async with Client(transport, read_timeout_seconds=DEADLINE) as client:
                     yield client
             return
-        program = StdioServerParameters(command=self._server[0], args=list(self._server[1:]), env=dict(self._env))
+        command, *arguments = self._server
+        program = StdioServerParameters(command=command, args=arguments, env=dict(self._env), cwd=self._cwd)
         # What a server logs may hold its secrets.
         with open(os.devnull, "w") as nowhere:  # noqa: PTH123
             async with Client(stdio_client(program, errlog=nowhere), read_timeout_seconds=DEADLINE) as client:

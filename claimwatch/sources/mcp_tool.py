@@ -1,7 +1,9 @@
 """A team's own channel: the search tool of an MCP server, over HTTP or as a subprocess."""
 
 import json
+import re
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import Field, model_validator
@@ -10,9 +12,8 @@ from claimwatch.core.claims import Query
 from claimwatch.core.documents import Document
 from claimwatch.core.errors import BadResponse, Unconfigured
 from claimwatch.outbound.limiter import Limiter
-from claimwatch.outbound.secrets import secret
-from claimwatch.settings.strict import unknown
-from claimwatch.sources.api import ApiSettings, Json, bearer
+from claimwatch.settings.strict import RelativePath, unknown
+from claimwatch.sources.api import ApiSettings, Json, bearer, required_secret
 from claimwatch.sources.base import Found, Source
 from claimwatch.sources.dates import parse_date
 from claimwatch.sources.markup import paragraphs
@@ -26,10 +27,17 @@ _TEXT = ("text", "content", "body", "description", "snippet")
 _URL = ("url", "link", "permalink", "html_url")
 _AUTHOR = ("author", "user", "username")
 _DATE = ("published", "created_at", "date")
+_NOTHING = re.compile(
+    r"\s*(?:found )?(?:no|0) (?:matching )?(?:results|matches|hits|items|documents|messages|issues|tickets|records)"
+    r"(?: (?:were )?found)?(?: (?:for|match\w*) .*|\W*)\s*",
+    re.I,
+)
+_FAILURE = re.compile(r"\s*error(?::| executing tool\b)", re.I)
 
 
 class McpSettings(ApiSettings):
     command: tuple[str, ...] = Field((), description="The program and arguments of a local server.")
+    cwd: RelativePath = Field(Path(), description="Where `command` runs; by default beside the settings file.")
     tool: str = "search"
     query_argument: str = "query"
     arguments: dict[str, Any] = Field({}, description="Sent with every call.")
@@ -57,6 +65,7 @@ class McpTool(Source[McpSettings]):
         if result.is_error:
             raise BadResponse(f"the tool '{settings.tool}' failed: {' '.join(texts)[:200]}")
         items = _items(texts if result.structured_content is None else result.structured_content)
+        items = _unless_a_status_line(items)
         documents = [document for item in items if (document := self._document(item))]
         problem = f"{len(items) - len(documents)} of {len(items)} results have none of: {', '.join(_TEXT)}"
         if items and not documents:
@@ -80,9 +89,9 @@ class McpTool(Source[McpSettings]):
         from claimwatch.sources.mcp_connection import Connection
 
         settings = self.settings
-        token = _required(settings.token_env) if settings.token_env else None
-        env = {name: _required(name) for name in settings.env}
-        return Connection(settings.base_url or settings.command, bearer(token), env)
+        token = required_secret(settings.token_env) if settings.token_env else None
+        env = {name: required_secret(name) for name in settings.env}
+        return Connection(settings.base_url or settings.command, bearer(token), env, settings.cwd)
 
     def _limiter(self) -> Limiter:
         return self.context.limiters.get(f"mcp {self.name}", per_minute=self.settings.per_minute, concurrency=1)
@@ -104,12 +113,6 @@ class McpTool(Source[McpSettings]):
         )
 
 
-def _required(name: str) -> str:
-    if not (value := secret(name)):
-        raise Unconfigured(f"{name} is not set; put it in the environment or in .env")
-    return value
-
-
 def _items(answer: Json) -> list[Json]:
     """The results, out of whatever lists, wrappers and JSON strings the tool has put them in."""
     if isinstance(answer, str) and answer.lstrip().startswith(("{", "[")):
@@ -120,9 +123,19 @@ def _items(answer: Json) -> list[Json]:
     if isinstance(answer, list):
         return [item for part in answer for item in _items(part)]
     if isinstance(answer, dict) and not _first(answer, ("title", *_TEXT)):
+        if answer.get("error"):
+            raise BadResponse(f"the tool failed: {str(answer['error'])[:200]}")
         wrapper = next((name for name in _LISTS if name in answer), None)
         return _items(answer[wrapper]) if wrapper else [answer]
     return [answer] if answer else []
+
+
+def _unless_a_status_line(items: list[Json]) -> list[Json]:
+    """A tool that answers in prose says "No results" or "Error: …" in prose too, and neither is a document."""
+    line = items[0] if len(items) == 1 and isinstance(items[0], str) else ""
+    if _FAILURE.match(line):
+        raise BadResponse(f"the tool failed: {line[:200]}")
+    return [] if _NOTHING.fullmatch(line) else items
 
 
 def _first(fields: dict[str, Json], names: tuple[str, ...]) -> str | None:

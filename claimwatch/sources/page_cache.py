@@ -9,7 +9,7 @@ from typing import Any
 
 from claimwatch.core.types import Frozen, fingerprint
 
-_FORMAT = 1
+_FORMAT = 2
 """Raise this when extraction changes, so that unchanged pages are read again."""
 
 

@@ -73,7 +73,7 @@ class Reader:
 
     def _fetch(self, url: str) -> Document | None:
         try:
-            return self._context.fetcher.page(url)
+            return self._context.fetcher.page(url, patient=False)
         except Exception as error:  # one strange page must not cost a search its other hits
             why = str(error) if isinstance(error, ServiceError) else repr(error)
             self._context.meter.note("page_not_opened", "collector", url=url, why=why)

@@ -17,12 +17,13 @@ class SearXNGSettings(LinkingApiSettings):
 class SearXNG(ApiSource[SearXNGSettings]):
     Settings = SearXNGSettings
     home = ""
+    path = "/search"
 
     def page(self, query: Query, token: Json, wanted: int) -> Page:
         number = token or 1
         # A word that starts with one of these would choose an engine, a language or a timeout.
         words = " ".join(word.lstrip("!:<") for word in within(query.text, 400).split())
-        body = self.call("/search", {"q": words, "format": "json", "pageno": number})
+        body = self.call(self.path, {"q": words, "format": "json", "pageno": number})
         results, silent = body["results"], _silent_engines(body)
         return Page(results, number + 1 if len(results) >= 10 else None, silent)
 
@@ -41,7 +42,7 @@ class SearXNG(ApiSource[SearXNGSettings]):
         return super().read(response)
 
     def parse(self, response: Response) -> Json:
-        body = response.json()
+        body = super().parse(response)
         if not body["results"] and (silent := _silent_engines(body)):
             raise Unreachable(f"{silent}; check the instance's engines")
         return body

@@ -15,6 +15,7 @@ USD_PER_SEARCH = 0.008
 
 class Tavily(ApiSource[LinkingApiSettings]):
     home = "https://api.tavily.com"
+    path = "/search"
     key_name = "TAVILY_API_KEY"
 
     def pace(self) -> float:
@@ -29,7 +30,7 @@ class Tavily(ApiSource[LinkingApiSettings]):
         }
         headers = bearer(self.key) or {"x-tavily-access-mode": "keyless"}
         price = USD_PER_SEARCH if self.key else 0.0
-        body = self.call("/search", payload=search, headers=headers, most_usd=price, claims=[query.claim.key])
+        body = self.call(self.path, payload=search, headers=headers, most_usd=price, claims=[query.claim.key])
         return Page(body["results"])
 
     def document(self, item: Json) -> Document:

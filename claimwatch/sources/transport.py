@@ -96,10 +96,16 @@ class Transport:
         self._agent = f"{ROBOT_NAME}/{version('claimwatch')} ({about})"
 
     def send(
-        self, address: httpx.URL, headers: Mapping[str, str], *, payload: object = None, private: bool = False
+        self,
+        address: httpx.URL,
+        headers: Mapping[str, str],
+        *,
+        payload: object = None,
+        private: bool = False,
+        spent: float = 0.0,
     ) -> Response:
-        """GET, or POST `payload` as JSON."""
-        sockets.deadline.set(time.monotonic() + DEADLINE)
+        """GET, or POST `payload` as JSON. `spent` is how much of the deadline earlier redirects have used."""
+        sockets.deadline.set(time.monotonic() + DEADLINE - spent)
         sent = {"user-agent": self._agent, "accept": "*/*", "accept-encoding": "gzip", **headers}
         request = httpx.Request("GET" if payload is None else "POST", address, headers=sent, json=payload)
         try:
@@ -123,8 +129,11 @@ class Transport:
         with pool.stream(request.method, target, headers=request.headers.raw, content=request.content or None) as reply:
             headers = httpx.Headers(reply.headers)
             chunks = _capped(reply.iter_stream())
-            if headers.get("content-encoding", "").lower() in ("gzip", "x-gzip", "deflate"):
+            encoding = headers.get("content-encoding", "").lower()
+            if encoding in ("gzip", "x-gzip", "deflate"):
                 chunks = _capped(_inflated(chunks))
+            elif encoding in ("br", "zstd", "compress") or "," in encoding:
+                raise BadResponse(f"the answer is compressed as {encoding}, which was not asked for")
             return Response(reply.status, headers, b"".join(chunks))
 
     def _pool(self, url: httpx.URL, private: bool) -> httpcore.ConnectionPool:

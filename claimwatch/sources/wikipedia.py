@@ -14,6 +14,7 @@ _ENVELOPE = {"batchcomplete", "continue", "limits", "query", "warnings"}
 
 class Wikipedia(ApiSource[LinkingApiSettings]):
     home = "https://en.wikipedia.org"
+    path = "/w/api.php"
     concurrency = 3
 
     def pace(self) -> float:
@@ -25,7 +26,7 @@ class Wikipedia(ApiSource[LinkingApiSettings]):
 
     def page(self, query: Query, token: Json, wanted: int) -> Page:
         params: Json = {**_SEARCH, **_INTRODUCTIONS, "gsrsearch": terms(query).plain(), "gsrlimit": min(wanted, 20)}
-        body = self.call("/w/api.php", params | (token or {}))
+        body = self.call(self.path, params | (token or {}))
         pages = body["query"].get("pages", []) if "query" in body else []
         return Page(sorted(pages, key=lambda page: page.get("index", 0)), body.get("continue"))
 

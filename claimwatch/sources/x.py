@@ -10,12 +10,12 @@ from pydantic import Field
 
 from claimwatch.core.claims import Query
 from claimwatch.core.documents import Document
-from claimwatch.core.errors import BadResponse, BudgetSpent, QuotaSpent, RateLimited, ServiceError
+from claimwatch.core.errors import BadResponse, BudgetSpent, QuotaSpent, ServiceError
 from claimwatch.sources.api import ApiSource, Json, LinkingApiSettings, Page, bearer, describe
 from claimwatch.sources.base import Context, Found
 from claimwatch.sources.dates import cutoff, end_of_night, parse_date
 from claimwatch.sources.terms import terms
-from claimwatch.sources.transport import Response, seconds_until
+from claimwatch.sources.transport import Response
 
 USD_PER_POST = 0.005
 USD_PER_USER = 0.010
@@ -39,8 +39,10 @@ class _FieldsRefused(BadResponse):
 class X(ApiSource[XSettings]):
     Settings = XSettings
     home = "https://api.x.com"
+    path = "/2/tweets/search/recent"
     per_minute = 30
     key_name = "X_BEARER_TOKEN"
+    reset_header = "x-rate-limit-reset"
 
     def __init__(self, name: str, settings: XSettings, context: Context) -> None:
         super().__init__(name, settings, context)
@@ -68,7 +70,7 @@ class X(ApiSource[XSettings]):
                 raise QuotaSpent(f"this run has reached its cap of {self.settings.max_posts} posts; raise `max_posts`")
             params = {"query": f"{terms(query).boolean()} -is:retweet", "max_results": size, "next_token": token}
             params |= {"sort_order": "recency", "expansions": "author_id", "user.fields": "username", **_period(query)}
-            body = self._get("/2/tweets/search/recent", params, size * (USD_PER_POST + USD_PER_USER), [query.claim.key])
+            body = self._get(self.path, params, size * (USD_PER_POST + USD_PER_USER), [query.claim.key])
             posts = body.get("data", [])
             self._bought.update(post.get("id") for post in posts)  # X bills a post once a day
         if not posts and (body.get("errors") or body.get("meta", {}).get("result_count") != 0):
@@ -109,9 +111,6 @@ class X(ApiSource[XSettings]):
     def read(self, response: Response) -> Json:
         if response.status == 402 or (response.status != 200 and _SPENT.search(response.text)):
             raise QuotaSpent(f"{describe(response)}; add credit or raise the cap in X's developer console")
-        if response.status == 429:
-            reset = seconds_until(response.headers.get("x-rate-limit-reset"))
-            raise RateLimited(describe(response), response.retry_after if reset is None else reset)
         if response.status == 400 and "tweet.fields" in response.text:
             raise _FieldsRefused(describe(response))
         return super().read(response)

@@ -42,6 +42,20 @@ def test_what_cannot_be_opened_stays_a_snippet_and_the_trace_says_why(night, hit
     assert len(web.visits("/b")) == 1
 
 
+def test_a_source_that_opens_no_pages_opens_none_for_a_scout(night, hits, web):
+    run = night(hits(web.at("/a")), open_pages=0)
+    (hit,) = run.search("s", ask()).documents
+    assert (run.open(hit, Policy()), web.requests) == (hit, [])
+
+
+def test_a_site_that_asks_for_a_long_wait_is_left_alone_not_waited_for(night, hits, web):
+    web.pages |= {f"/{n}": Reply("", 429, {"retry-after": 100}) for n in range(2)}
+    run = night(hits(web.at("/0"), web.at("/1")), open_pages=1)
+    first, second = run.search("s", ask()).documents
+    assert first.snippet and run.open(second, Policy()) is second
+    assert web.visits("/1") == []
+
+
 def test_a_site_that_is_down_tonight_gives_the_text_it_gave_before(night, hits, web):
     settings = hits(web.at("/a"))
     (before,) = night(settings).search("s", ask()).documents

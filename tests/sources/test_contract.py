@@ -13,6 +13,8 @@ from tests.sources.helpers import CLAIM, ask
 from tests.support.services import KEY, SERVICES, Item
 from tests.support.services.web import article
 
+APIS = [kind for kind in SERVICES if kind not in ("feed", "pages")]
+
 every_source = pytest.mark.parametrize("kind", SERVICES)
 paging_sources = pytest.mark.parametrize("kind", [kind for kind, service in SERVICES.items() if service.pages])
 
@@ -54,6 +56,14 @@ def test_empty_is_no_error(start):
     found = run.search("s", ask())
     assert (list(found.documents), found.incomplete) == ([], None)
     run.probe("s")
+
+
+@pytest.mark.parametrize("kind", APIS)
+def test_base_url_may_end_with_any_part_of_the_apis_path(serve, night, kind):
+    service = serve(kind, [Item("Tolls doubled, says the news.")])
+    for ending in ("/", service.path, f"{service.path}/", f"/{service.path.split('/')[1]}", "/?tenant=port"):
+        night(service.settings, base_url=service.url + ending).probe("s")
+    assert service.searches[-1].params["tenant"] == "port"
 
 
 @every_source
@@ -167,6 +177,23 @@ def test_a_failure_inside_a_200_is_a_failure(start, kind):
     with pytest.raises(ServiceError) as raised:
         run.search("s", ask())
     assert raised.value.status == (Status.UNREACHABLE if kind == "searxng" else Status.BAD_RESPONSE)
+
+
+@pytest.mark.parametrize(
+    ("kind", "body"),
+    [
+        ("tavily", {"results": [], "error": "The index is offline."}),
+        ("brave", {"type": "ErrorResponse"}),
+        ("europepmc", {"hitCount": 7, "resultList": {"result": []}}),
+        ("arxiv", '<feed xmlns="http://www.w3.org/2005/Atom"><totalResults>7</totalResults></feed>'),
+        ("factcheck", {"claims": [{"claimReview": [{"textualRating": "False"}]}]}),
+    ],
+)
+def test_no_results_beside_a_sign_of_trouble_is_not_empty(start, body):
+    service, run = start()
+    service.search = lambda request: body
+    with pytest.raises(ServiceError):
+        run.search("s", ask())
 
 
 @every_source

@@ -8,7 +8,7 @@ from claimwatch.core.errors import BadResponse
 from claimwatch.sources.dates import parse_date
 from claimwatch.sources.extraction import extract
 from claimwatch.sources.markup import plain
-from tests.sources.helpers import STORY
+from tests.sources.helpers import STORY, pdf
 from tests.support.data import DATA, needs_data
 from tests.support.services.web import article
 
@@ -17,22 +17,6 @@ LONG = "\n".join(f"On day {n} the engineers inspected another pier of the bridge
 
 def read(page):
     return extract(page.encode(), "text/html", "https://news.example/2019/01/a")
-
-
-def pdf(text):
-    stream = f"BT /F1 12 Tf 20 700 Td ({text}) Tj ET"
-    font = "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>"
-    objects = [
-        "<</Type/Catalog/Pages 2 0 R>>",
-        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
-        f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents 4 0 R/Resources<</Font<</F1 {font}>>>>>>",
-        f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream",
-    ]
-    body, table = "%PDF-1.4\n", "xref\n0 5\n0000000000 65535 f \n"
-    for number, content in enumerate(objects, 1):
-        table += f"{len(body):010} 00000 n \n"
-        body += f"{number} 0 obj\n{content}\nendobj\n"
-    return f"{body}{table}trailer\n<</Size 5/Root 1 0 R>>\nstartxref\n{len(body)}\n%%EOF".encode()
 
 
 @pytest.mark.parametrize(

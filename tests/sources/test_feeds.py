@@ -64,10 +64,16 @@ def test_a_feed_with_no_entries_is_empty_but_a_cut_one_is_broken():
 
 
 def test_entries_that_share_a_page_or_have_none_stay_apart():
-    links = ["<link>https://wire.example/log#v1</link>", "<link>https://wire.example/log#v2</link>", "", ""]
+    links = ["<link>https://wire.example/log#v1</link>", "<link>#v2</link>", "", ""]
     found = entries(rss(*(f"<title>Release {n}</title>{link}" for n, link in enumerate(links))))
     assert len({entry.key for entry in found}) == 4
     assert not any(entry.snippet or "hidden" in entry.model_dump_json() for entry in found)
+
+
+@pytest.mark.parametrize("link", ["", "<link>https://wire.example/a#more</link>"])
+def test_a_summary_that_is_cut_short_is_a_snippet_wherever_it_links(link):
+    (entry,) = entries(rss(f"<title>News</title>{link}<description>{CLAIM}, says a spoof…</description>"))
+    assert entry.snippet
 
 
 def test_a_feed_cannot_put_words_in_another_sites_mouth():

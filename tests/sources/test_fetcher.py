@@ -12,10 +12,10 @@ import pytest
 
 from claimwatch.core.errors import BadResponse, Unreachable
 from claimwatch.outbound.limiter import Limiters
-from claimwatch.sources import transport
+from claimwatch.sources import isolation, transport
 from claimwatch.sources.base import Context
 from claimwatch.sources.guard import Guard, PrivateAddress, is_public
-from tests.sources.helpers import STORY
+from tests.sources.helpers import STORY, pdf
 from tests.support.loopback import Reply, serving
 from tests.support.services.site import LOOPBACK, OPEN_GUARD, STRICT_GUARD, Site, redirect, site
 from tests.support.services.web import article
@@ -125,6 +125,30 @@ def test_a_trickling_body_meets_the_deadline(fetcher, web, short_deadline):
         fetcher().page(web.at("/a"))
 
 
+def test_redirects_share_one_deadline(fetcher, web, short_deadline):
+    web.pages |= {f"/{n}": lambda request, n=n: time.sleep(0.2) or redirect(f"/{n + 1}") for n in range(3)}
+    with pytest.raises(Unreachable, match="did not answer in full"):
+        fetcher().page(web.at("/0"))
+
+
+def test_a_pdf_is_read_in_a_process_of_its_own(fetcher, web):
+    web.pages |= {"/a": pdf("Tolls did not change."), "/scan": pdf("")}
+    page = fetcher().page(web.at("/a"))
+    assert (page.text, page.url) == ("Tolls did not change.", web.at("/a"))
+    with pytest.raises(BadResponse, match="no readable text"):
+        fetcher().page(web.at("/scan"))
+
+
+@pytest.mark.parametrize(
+    "page", [pdf(") Tj 1 1 Td (a" * 200_000), "<div><p>Word <a>word</a></p></div>" * 200_000], ids=["pdf", "html"]
+)
+def test_a_page_that_takes_for_ever_to_parse_meets_a_deadline(fetcher, web, monkeypatch, page):
+    monkeypatch.setattr(isolation, "DEADLINE", 0.5)
+    web.pages["/a"] = page
+    with pytest.raises(BadResponse, match="could not be extracted within"):
+        fetcher().page(web.at("/a"))
+
+
 def test_a_silent_server_meets_the_deadline(fetcher, short_deadline):
     with socket.create_server((LOOPBACK, 0)) as silent, pytest.raises(Unreachable, match="did not answer in full"):
         fetcher().page(f"http://news.example:{silent.getsockname()[1]}/")
@@ -154,6 +178,12 @@ def test_gzip_is_read_whole_or_not_at_all(fetcher, web):
     assert fetcher().page(web.at("/whole")).text == STORY
     with pytest.raises(Unreachable, match="cut short"):
         fetcher().page(web.at("/cut"))
+
+
+def test_a_compression_that_was_not_asked_for_is_not_read_as_text(fetcher, web):
+    web.pages["/a"] = Reply(bytes(range(256)), headers={"content-encoding": "br"})
+    with pytest.raises(BadResponse, match="compressed as br"):
+        fetcher().page(web.at("/a"))
 
 
 def test_a_redirect_loop_ends(fetcher, web):

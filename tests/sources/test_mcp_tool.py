@@ -41,6 +41,17 @@ def test_a_failing_tool_is_not_an_empty_one(night, settings, tool):
         night(settings, tool=tool).search("s", ask())
 
 
+def test_a_status_in_prose_is_not_a_document(night, settings):
+    def answer(text):
+        return night(settings, tool="echo", arguments={"text": text}).search("s", ask()).documents
+
+    assert answer("No results found for 'Elwick bridge closed'.") == answer("No matching tickets.") == []
+    assert answer("No issues were found in the piers.")
+    for failure in ("Error: the index is offline", '{"results": [], "error": "the index is offline"}'):
+        with pytest.raises(BadResponse, match="offline"):
+            answer(failure)
+
+
 def test_doctor_suggests_the_nearest_tool(night, settings):
     with pytest.raises(Unconfigured, match="did you mean 'search'"):
         night(settings, tool="serach").probe("s")
@@ -79,13 +90,16 @@ def test_a_silent_server_meets_the_deadline(night, monkeypatch):
 
 
 def test_a_local_server_is_given_only_the_variables_named(night, monkeypatch):
-    monkeypatch.chdir(ROOT)
     monkeypatch.setenv("TRACKER_REGION", "north")
     monkeypatch.setenv("X_BEARER_TOKEN", KEY)
     command = [sys.executable, "-m", "tests.support.services.mcp_server"]
     settings = {"type": "mcp", "command": command, "tool": "prose", "query_argument": "q", "env": ["TRACKER_REGION"]}
-    (note,) = night(settings, arguments={"team": "ops"}).search("s", ask()).documents
+    (note,) = night(settings, cwd=ROOT, arguments={"team": "ops"}).search("s", ask()).documents
     assert (note.text, note.author) == ("ops on Elwick bridge closed: north, None", "s")
+
+
+def test_a_command_runs_beside_the_settings_file(night, tmp_path):
+    assert night({"type": "mcp", "command": ["./server"]}).settings["s"].cwd == tmp_path
 
 
 def test_a_command_that_does_not_exist(night, tmp_path):

@@ -137,9 +137,29 @@ def test_mastodon_without_a_token_reads_hashtags_and_admits_it(serve, night, mon
     assert mastodon.searches == []
 
 
-def test_doctor_notices_a_mastodon_instance_without_search(serve, night):
-    with pytest.raises(BadResponse, match="no full-text search"):
-        night(serve("mastodon").settings).probe("s")
+@pytest.mark.parametrize(("tags", "problem"), [([], "no full-text search"), (["elwick"], "no hashtag timelines")])
+def test_a_mastodon_instance_that_cannot_search_is_not_a_quiet_one(serve, night, tags, problem):
+    mastodon = serve("mastodon")
+    mastodon.elsewhere = lambda request: []
+    run = night(mastodon.settings, tags=tags)
+    assert problem in run.search("s", ask()).incomplete
+    with pytest.raises(BadResponse, match=problem):
+        run.probe("s")
+    assert len(mastodon.requests) == 2
+
+
+def test_doctor_notices_a_wrong_mastodon_address_without_a_token(serve, night, monkeypatch):
+    mastodon = serve("mastodon")
+    monkeypatch.delenv("MASTODON_ACCESS_TOKEN")
+    with pytest.raises(BadResponse, match="base_url"):
+        night(mastodon.settings).probe("s")
+
+
+def test_a_session_token_that_is_echoed_stays_out_of_the_error(serve, night):
+    bluesky = serve("bluesky")
+    bluesky.search = lambda request: Reply({"message": "Cannot verify eyJhbGc.eyJzdWI.c2ln"}, 400)
+    with pytest.raises(BadResponse, match=r"Cannot verify \[secret\]$"):
+        night(bluesky.settings).search("s", ask())
 
 
 def test_github_searches_the_named_repositories_and_admits_a_timeout(serve, night):

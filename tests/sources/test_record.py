@@ -85,6 +85,36 @@ def test_a_fact_check_cannot_be_parted_from_its_rating(serve, night, web, rating
     assert (run.open(check, Policy()), run.refresh([check]), web.requests) == (check, {}, [])
 
 
+def test_a_fact_check_with_no_rating_gives_only_its_own_headline(serve, night):
+    service = serve("factcheck", [Item(CLAIM, extra={"textualRating": "", "title": "It stands"})])
+    (check,) = night(service.settings).search("s", ask()).documents
+    assert (check.text, check.snippet) == ("It stands", True)
+
+
+@pytest.mark.parametrize(
+    ("error", "kind", "wait"),
+    [
+        ({"message": "Quota exceeded."}, QuotaSpent, None),
+        ({"message": "Quota exceeded for limit 'Queries per minute'."}, RateLimited, None),
+        ({"details": [{"retryDelay": "31s"}]}, RateLimited, 31),
+        ({"details": [{"quotaId": "QueriesPerDay"}, {"retryDelay": "31s"}]}, QuotaSpent, None),
+    ],
+)
+def test_googles_short_limits_are_told_from_its_quotas(serve, night, error, kind, wait):
+    service = serve("factcheck")
+    service.search = lambda request: Reply({"error": error}, 429)
+    with pytest.raises(kind) as raised:
+        night(service.settings).search("s", ask())
+    assert getattr(raised.value, "retry_after", None) == wait
+
+
+def test_gdelts_stray_backslashes_cost_no_results(serve, night):
+    gdelt = serve("gdelt")
+    title = r'"It\'s \- \"Z\u00fc\" \\"'
+    gdelt.search = lambda request: f'{{"articles": [{{"url": "{gdelt.url}", "title": {title}}}]}}'
+    assert night(gdelt.settings, open_pages=0).search("s", ask()).documents[0].text == 'It\'s - "Zü" \\'
+
+
 def test_tavily_works_without_a_key_and_then_costs_nothing(serve, night, meter, monkeypatch):
     tavily = serve("tavily", [Item(CLAIM)])
     monkeypatch.delenv("TAVILY_API_KEY")

@@ -35,6 +35,10 @@ def tracker():
         return f"{team} on {q}: {os.environ.get('TRACKER_REGION')}, {os.environ.get('X_BEARER_TOKEN')}"
 
     @server.tool()
+    def echo(query: str, text: str) -> str:
+        return text
+
+    @server.tool()
     def broken(query: str) -> str:
         raise RuntimeError("the index is offline")
 
