@@ -77,7 +77,10 @@ class Report:
     def stopped(self) -> str:
         rounds = self.conclusion.board.rounds
         when = f"after {count(rounds, 'round')}" if rounds else "in its first round"
-        return f"Stopped {when}: {ENDINGS[self.conclusion.ending]}."
+        # An outage, too, leaves confidence still and a night quiet.
+        failed = distinct(check.source for check in self._checks() if check.status.failed)
+        doubt = f" But {series(failed)} could not be fully searched." if failed else ""
+        return f"Stopped {when}: {ENDINGS[self.conclusion.ending]}.{doubt}"
 
     @cached_property
     def alerts(self) -> list[tuple[str, str]]:

@@ -42,6 +42,11 @@ def test_no_evidence_is_never_called_settled(library):
     assert (published.conclusion.ending, ruling_of(published).label) == ("dry", "unverifiable")
 
 
+def test_an_outage_does_not_pass_for_a_settled_debate(library):
+    library.stock(TIMES, {"title": "An entry that cannot be read"})
+    assert "But library could not be fully searched." in library.deep().report.read_text()
+
+
 def test_rounds_run_out_while_confidence_swings_and_each_revision_voids_a_ruling(library, server):
     library.stock(TIMES, hidden("a", "Quince", DENIAL), hidden("b", "Medlar", DENIAL), hidden("c", "Damson"))
     library.configure(limit=1)
