@@ -5,7 +5,7 @@ from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, TypeVar
 from urllib.parse import parse_qsl, urlsplit
 
 from pydantic import AfterValidator, Field
@@ -45,6 +45,7 @@ class PacedSettings(SourceSettings):
 
 class ApiSettings(PacedSettings):
     base_url: WebUrl | None = None
+    allow_private: Literal[True] = Field(True, description="Always so for `base_url`, and never for what it finds.")
 
 
 class LinkingApiSettings(ApiSettings, LinkingSettings):

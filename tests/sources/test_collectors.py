@@ -81,7 +81,7 @@ def test_lists_hold_before_fetching_and_after_redirects(night, hits, web, policy
 
 def test_a_private_base_url_lends_nothing_to_its_results(night, serve, web):
     tavily = serve("tavily", [Item(CLAIM), Item(CLAIM, url=web.at("/a"))])
-    documents = night(tavily.settings, STRICT_GUARD).search("s", ask()).documents
+    documents = night(tavily.settings, STRICT_GUARD, allow_private=True).search("s", ask()).documents
     assert [document.snippet for document in documents] == [True, True]
     assert (web.requests, tavily.requests) == ([], tavily.searches)
 
