@@ -13,6 +13,7 @@ from claimwatch.core.types import Channel
 
 _SHINGLE = 3
 _COPIED_SHARE = 0.75
+_RELATED_SHARE = 0.4
 _DISTINCTIVE_WORDS = 9
 """Shorter texts coincide by chance, since there are few ways to state one claim."""
 _LIFTED_QUOTE_WORDS = 16
@@ -124,6 +125,12 @@ def derivation(child: Traits, parent: Traits) -> Derivation | None:
     if child.linked & {parent.address, *parent.papers}:
         return "link"
     return "credit" if child.credited & parent.names else None
+
+
+def unrelated(one: Traits, other: Traits) -> bool:
+    """Neither derives from the other, and they share too little to be cuts of one story."""
+    shared = max(_share(one.shingles, other.shingles), _share(other.shingles, one.shingles))
+    return shared < _RELATED_SHARE and not (derivation(one, other) or derivation(other, one))
 
 
 def _copies(child: Traits, parent: Traits) -> bool:

@@ -1,19 +1,20 @@
 """From documents that take a stance to origins that vote, with every derived document folded into its parent."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, time
 from itertools import islice, product
 
 from claimwatch.core import voices
-from claimwatch.core.derivation import Traits, derivation
+from claimwatch.core.derivation import Traits, derivation, unrelated
 from claimwatch.core.documents import Document, Mark
 from claimwatch.core.rulings import Derivation
 from claimwatch.core.text import Span
 from claimwatch.core.types import Channel, Stance
 
 _MOST_ASSIGNMENTS = 4096
+_ADMISSIONS = ("repost", "link")
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +38,9 @@ class Statement:
     def firm(self) -> bool:
         """Able to help establish a claim."""
         return not (self.document.snippet or self.document.supplied)
+
+
+Parents = dict[Statement, dict[Statement, Derivation]]
 
 
 @dataclass(frozen=True)
@@ -98,25 +102,54 @@ def fold(statements: Iterable[Statement]) -> list[Group]:
     return groups
 
 
-def _parents(statements: Sequence[Statement]) -> dict[Statement, dict[Statement, Derivation]]:
+def _parents(statements: Sequence[Statement]) -> Parents:
     traits = {s: Traits(s.document, [span.of(s.document.text) for span, _ in s.quotes]) for s in statements}
     found = {
         (child, parent): how
         for child, parent in product(statements, repeat=2)
         if child is not parent and _agrees(child, parent) and (how := derivation(traits[child], traits[parent]))
     }
-    parents: dict[Statement, dict[Statement, Derivation]] = {statement: {} for statement in statements}
+    parents: Parents = {statement: {} for statement in statements}
     for (child, parent), how in found.items():
         if not ((parent, child) in found and _came_first(child, parent, how, found[parent, child])):
             parents[child][parent] = how
+    turned = {(piece, whole): parents[piece][whole] for piece, whole in _borrowed(parents, traits)}
+    for piece, whole in turned:
+        del parents[piece][whole]
+    for (piece, whole), how in turned.items():
+        parents[whole].setdefault(piece, how)
     return parents
+
+
+def _borrowed(parents: Parents, traits: dict[Statement, Traits]) -> Iterator[tuple[Statement, Statement]]:
+    """Pieces that look cut from a whole which was in fact put together from them, and must not join them."""
+    for whole, sources in parents.items():
+        pieces = [s for s in parents if parents[s].get(whole) in ("copy", "wire") and _may_predate(s, whole)]
+        # In doubt, support is joined and objections are kept apart, since neither can make a false fact.
+        drawn_on = [s for s, how in sources.items() if how not in _ADMISSIONS and whole.stance is Stance.REFUTES]
+        for piece in pieces:
+            is_roundup = any(
+                other is not piece and unrelated(traits[piece], traits[other]) for other in pieces + drawn_on
+            )
+            if is_roundup or (earlier(piece.document, whole.document) and not _post_in_article(piece, whole)):
+                yield piece, whole
+
+
+def _may_predate(piece: Statement, whole: Statement) -> bool:
+    if _post_in_article(piece, whole) and piece.stance is not Stance.REFUTES:
+        return earlier(piece.document, whole.document)
+    return not earlier(whole.document, piece.document)
+
+
+def _post_in_article(piece: Statement, whole: Statement) -> bool:
+    """A post is taken to have pasted the article, whose date may be that of an update."""
+    return piece.document.channel is Channel.STREAM and whole.document.channel is Channel.RECORD
 
 
 def _came_first(one: Statement, other: Statement, one_from_other: Derivation, other_from_one: Derivation) -> bool:
     """Of two that each seem to derive from the other, the one that admits it is the later. Failing that, dates."""
-    admissions = ("repost", "link")
-    if (one_from_other in admissions) != (other_from_one in admissions):
-        return other_from_one in admissions
+    if (one_from_other in _ADMISSIONS) != (other_from_one in _ADMISSIONS):
+        return other_from_one in _ADMISSIONS
     return earlier(one.document, other.document)
 
 
@@ -128,7 +161,7 @@ def _agrees(child: Statement, parent: Statement) -> bool:
     return not (confirms and (child.primary or child.trusted))
 
 
-def _reachable(start: Statement, parents: dict[Statement, dict[Statement, Derivation]]) -> set[Statement]:
+def _reachable(start: Statement, parents: Parents) -> set[Statement]:
     seen, frontier = {start}, [start]
     while frontier:
         new = parents[frontier.pop()].keys() - seen
@@ -142,14 +175,19 @@ def _stance(family: Sequence[Statement]) -> Stance:
     return Stance.REPORTS if any(s.counts_as is Stance.REPORTS for s in family) else family[0].counts_as
 
 
+def _likeliest_original(statement: Statement) -> tuple[bool, ...]:
+    """Scrapers seldom date their pages; other things being equal, posts paste articles more often than the reverse."""
+    document = statement.document
+    doubts = document.published is None, document.channel is Channel.STREAM, not statement.firm
+    return not statement.primary, not statement.trusted, *doubts
+
+
 def _choose_roots(families: Sequence[Sequence[Statement]], origin: dict[Statement, str]) -> Sequence[Statement]:
     """Where dates cannot tell the original from its copies, choose so that the fewest origins get a vote."""
     appearances = Counter(name for family in families for name in {origin[s] for s in family})
 
     def candidates(family: Sequence[Statement]) -> list[Statement]:
-        # Posts paste articles more often than the reverse.
-        record = [s for s in family if s.document.channel is Channel.RECORD]
-        ranked = sorted(record or family, key=lambda s: (not s.primary, not s.trusted, not s.firm))
+        ranked = sorted(family, key=_likeliest_original)
         best = {origin[s]: s for s in reversed(ranked)}
         return [s for s in ranked if best[origin[s]] is s and (s is ranked[0] or appearances[origin[s]] > 1)]
 

@@ -8,20 +8,17 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from claimwatch.core.claims import Claim, default_id
+from claimwatch.core.claims import default_id
 from claimwatch.core.documents import Document
 from claimwatch.core.errors import ClaimwatchError, InputError
 from claimwatch.core.reviews import Review, standing
-from claimwatch.core.rulings import Ruling
-from claimwatch.core.types import Label
-from claimwatch.core.verdict import decide
 from claimwatch.pipeline.checking import check_all, claim_to_check
 from claimwatch.pipeline.desk import DEFAULT_CONFIG, Desk, open_desk
 from claimwatch.pipeline.docket import Docket
 from claimwatch.pipeline.verification import NOTHING_TO_CHECK, Kind, Verification, verification
 from claimwatch.settings.fields import Fields
 from claimwatch.settings.schema import Settings
-from claimwatch.store import reviews, rulings
+from claimwatch.store import reviews
 from claimwatch.store.database import Store
 
 VERIFY = "_verify"
@@ -77,24 +74,10 @@ def verify(desk: Desk, text: str, evidence: Supplied = None, tool_results: Suppl
     (ruling,) = check_all(desk, [Docket(claim, given, remembers=False)])
     if ruling.error:
         raise NotVerified(f"the claim could not be checked: {ruling.error}")
-    if given and ruling.label is Label.ESTABLISHED:
-        ruling = _unaided(desk, claim, ruling)
     kinds: dict[str, Kind] = {
         name: "knowledge_base" if s.type == "corpus" else "web" for name, s in desk.sources.items()
     }
     return verification(ruling, kinds, supplied, _objection(desk, claim.text))
-
-
-def _unaided(desk: Desk, claim: Claim, ruling: Ruling) -> Ruling:
-    """A claim is established only if it would be without the caller's text.
-
-    That text has no vote toward it, but one that repeats two objections makes them look like copies of a single one.
-    """
-    assert ruling.serial is not None
-    alone = decide(claim, [each for each in rulings.exhibits(desk.store, ruling.serial) if not each.document.supplied])
-    if alone.label is Label.ESTABLISHED:
-        return ruling
-    return ruling.replace(label=alone.label, reason=alone.reason, evidence=alone.evidence)
 
 
 def _objection(desk: Desk, text: str) -> Review | None:

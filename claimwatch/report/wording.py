@@ -49,7 +49,7 @@ CAUSES = {
     Cause.SOURCE_EDITED: "A source was edited.",
     Cause.SOURCE_RETRACTED: "A source was retracted or withdrawn.",
     Cause.EVIDENCE_EXPIRED: "Older evidence has expired.",
-    Cause.POLICY_CHANGED: "The watchlist's rules changed.",
+    Cause.POLICY_CHANGED: "The watchlist or a reviewer changed what counts.",
     Cause.ARBITER_CHANGED: "A different model read the evidence.",
 }
 DERIVATIONS = {

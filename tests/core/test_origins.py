@@ -2,7 +2,7 @@ import pytest
 
 from claimwatch.core import addresses, voices
 from claimwatch.core.documents import Document
-from tests.core.exhibits import SUPPORTS, label, post, read, site, verdict
+from tests.core.exhibits import REFUTES, SUPPORTS, label, post, read, site, verdict
 
 TRUSTED = ("times.example", "post.example")
 
@@ -116,6 +116,31 @@ def test_a_roundup_of_two_origins_does_not_join_them():
     assert label(site("times", SUPPORTS[0]), site("post", SUPPORTS[1]), roundup, trusted=TRUSTED) == "established"
 
 
+@pytest.mark.parametrize(
+    "dates", [(None, None, None), ("2026-03-01", "2026-03-01", "2026-03-02"), ("2026-03-01", None, None)]
+)
+@pytest.mark.parametrize("texts", [SUPPORTS[:2], REFUTES[:2]])
+def test_a_page_that_reprints_two_origins_does_not_join_them(dates, texts):
+    first, second = (site(name, text, published=day) for name, text, day in zip("ab", texts, dates, strict=False))
+    assert origins(first, second, site("c", " ".join(texts), published=dates[2])) == {"a.example", "b.example"}
+
+
+def test_a_page_that_copies_one_objection_and_credits_another_does_not_silence_either():
+    both = site("c", f"{REFUTES[0]} That is according to the Post.")
+    assert (
+        label(site("port", SUPPORTS[0], primary=True), site("a", REFUTES[0]), site("post", REFUTES[1]), both)
+        == "disputed"
+    )
+
+
+def test_different_cuts_of_one_story_are_still_one_origin():
+    story = site("times", " ".join(SUPPORTS[:2]), published="2026-03-01")
+    cuts = [site(name, text, published="2026-03-02") for name, text in zip("ab", SUPPORTS, strict=False)]
+    assert (
+        origins(story, *cuts) == origins(story, post("ana", SUPPORTS[0]), post("bo", SUPPORTS[1])) == {"times.example"}
+    )
+
+
 def test_copies_rank_as_their_best_member_but_two_trusted_copies_are_one_origin():
     copies = [site(name, SUPPORTS[0]) for name in ("valley", "times", "post")]
     assert label(*copies, trusted=TRUSTED) == "unverified"
@@ -139,3 +164,4 @@ def test_a_reprinted_press_release_is_still_only_the_claimants_word():
 def test_a_site_that_copies_a_post_adds_no_channel():
     posts = [post("ana", SUPPORTS[2], published="2026-03-01T10:00:00Z"), post("bo", SUPPORTS[3])]
     assert label(*posts, site("scraper", SUPPORTS[2], published="2026-03-01T11:00:00Z")) == "attributed"
+    assert label(*posts, site("scraper", SUPPORTS[2])) == "attributed"

@@ -53,6 +53,14 @@ def test_a_later_unlisted_copy_never_establishes(exhibits, data, make):
         assert verdict(*exhibits, **POLICY).label == "established"
 
 
+@given(desks(), st.sampled_from([None, "2026-03-09"]))
+def test_a_roundup_of_the_objections_never_establishes(exhibits, published):
+    objections = [exhibit.document.text for exhibit in exhibits if exhibit.document.text in REFUTES]
+    roundup = site("scraper", " ".join(dict.fromkeys(objections)), published=published)
+    if verdict(*exhibits, roundup, **POLICY).label == "established":
+        assert verdict(*exhibits, **POLICY).label == "established"
+
+
 @given(desks(), st.text(), st.sampled_from(["supports", "refutes", "reports"]))
 def test_no_quote_no_evidence(exhibits, invention, stance):
     invented = Reading(reader="liar", marks=(Mark(stance=stance, quote=f"{invention} zeppelin"),))

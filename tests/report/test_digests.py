@@ -67,7 +67,7 @@ def test_a_night_without_email_swallows_no_correction(mail, store):
     rulings.save(store, ruling("disputed", 2, change=changed("established", "policy_changed")), [])
     [message] = mail(edition(rulings.save(store, ruling("disputed", 3), []), on=3, notify="on_change"))
     assert "1 correction" in message["Subject"]
-    assert "The watchlist's rules changed." in text_of(message)
+    assert "The watchlist or a reviewer changed what counts." in text_of(message)
 
 
 def test_a_correction_goes_out_even_when_tonights_check_failed(mail):
