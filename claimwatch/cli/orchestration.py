@@ -32,6 +32,10 @@ def prepare_prefect(data_dir: Path, retention_days: int | None = None) -> None:
         connect(api_url)
         _require_answer(api_url)
         return
+    if os.name == "nt":
+        # A child cannot be handed a socket there, so Prefect starts a temporary server of its own.
+        os.environ.setdefault("PREFECT_SERVER_EPHEMERAL_STARTUP_TIMEOUT_SECONDS", "120")
+        return
     server = PrefectServer(home, listen("127.0.0.1", 0, "PREFECT_API_URL"), retention_days, lasting=False)
     atexit.register(server.stop)
     connect(f"{server.url}/api")

@@ -42,6 +42,8 @@ class PrefectServer:
         # Two servers must not both create the database.
         self._starting = FileLock(home / "starting.lock")
         self._starting.acquire()
+        self._half_made = home / "creating"
+        self._discard_half_made_database(home)
         self._log.write_bytes(b"")
         with listener, self._log.open("ab") as log:
             self._process = subprocess.Popen(
@@ -58,6 +60,7 @@ class PrefectServer:
     def wait_until_ready(self) -> None:
         try:
             httpx.get(f"{self.url}/api/health", timeout=_START_SECONDS, trust_env=False).raise_for_status()
+            self._half_made.unlink(missing_ok=True)
         except httpx.HTTPError:
             raise ClaimwatchError(f"Prefect's server did not start; {self._log} says why") from None
         finally:
@@ -73,6 +76,14 @@ class PrefectServer:
         except subprocess.TimeoutExpired:
             self._process.kill()
             self._process.wait()
+
+    def _discard_half_made_database(self, home: Path) -> None:
+        """Prefect cannot always go on from a first migration that was cut short."""
+        if self._half_made.exists():
+            for file in home.glob("prefect.db*"):
+                file.unlink()
+        if not (home / "prefect.db").exists():
+            self._half_made.touch()
 
 
 def _settings(home: Path, retention_days: int | None, lasting: bool) -> dict[str, str]:

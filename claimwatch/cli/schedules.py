@@ -8,6 +8,7 @@ from uuid import UUID
 from prefect.client.orchestration import SyncPrefectClient
 from prefect.client.schemas.filters import DeploymentFilter, FlowRunFilter
 from prefect.client.schemas.objects import FlowRun
+from prefect.client.schemas.responses import DeploymentResponse
 from prefect.deployments.runner import RunnerDeployment
 from prefect.schedules import Cron
 from prefect.states import Crashed
@@ -56,14 +57,23 @@ class Schedules:
         paused = set()
         for deployment in self._client.read_deployments(deployment_filter=ours):
             if deployment.name not in wanted:
-                log.info("Nothing is scheduled for %s any more.", deployment.name)
-                self._client.delete_deployment(deployment.id)
-                self._served.pop(deployment.name, None)
+                self._retire(deployment)
             elif deployment.paused:
                 paused.add(deployment.name)
         for slot in wanted.values():
             self._keep(slot, slot.name in paused)
         self._report(problems)
+
+    def _retire(self, deployment: DeploymentResponse) -> None:
+        """A run that is under way needs its deployment, which is then left for a later review to delete."""
+        self._served.pop(deployment.name, None)
+        for schedule in deployment.schedules:
+            self._client.delete_deployment_schedule(deployment.id, schedule.id)
+        self._drop_overdue(deployment.id)
+        under_way = _runs(deployment_id={"any_": [deployment.id]}, state=_UNDER_WAY)
+        if not self._client.read_flow_runs(flow_run_filter=under_way, limit=1):
+            log.info("Nothing is scheduled for %s any more.", deployment.name)
+            self._client.delete_deployment(deployment.id)
 
     def _keep(self, slot: Slot, paused: bool) -> None:
         names = [watchlist.name for watchlist in slot.watchlists]

@@ -22,6 +22,8 @@ def serve(arguments: argparse.Namespace) -> int:
     from claimwatch.cli.prefect_server import PrefectServer, listen, local_url
     from claimwatch.pipeline.desk import open_desk
 
+    if os.name == "nt":
+        raise InputError("`serve` does not run on Windows; use WSL, or have Task Scheduler run `claimwatch sweep`")
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with ExitStack() as stack:
         desk = stack.enter_context(open_desk(config_of(arguments)))

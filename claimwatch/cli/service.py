@@ -19,6 +19,7 @@ from claimwatch.cli.deployments import ON_REQUEST, DeploymentLauncher, deploymen
 from claimwatch.cli.prefect_server import PrefectServer
 from claimwatch.cli.schedules import Schedules, clear_orphans
 from claimwatch.core.errors import ClaimwatchError
+from claimwatch.flows.endings import close_dead_sweeps
 from claimwatch.pipeline.desk import Desk
 from claimwatch.pipeline.run import describe
 from claimwatch.serving.app import create_app
@@ -39,6 +40,7 @@ def run_service(desk: Desk, server: PrefectServer, pages: socket.socket, ready: 
 
     with get_client(sync_client=True) as client:
         clear_orphans(client)
+        close_dead_sweeps(desk)
         for name, flow in ON_REQUEST.items():
             serve(deployment_of(flow, name, desk.config))
         schedules = Schedules(desk, client, serve)
