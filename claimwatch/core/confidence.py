@@ -10,8 +10,8 @@ from claimwatch.core.rulings import Evidence
 from claimwatch.core.types import Channel, Stance
 
 FITTED_READERS = frozenset({"local"})
-TEMPERATURE = 1.0
-"""Fitted by benchmarks/accuracy/calibrate.py."""
+TEMPERATURE = 0.5
+"""Fitted by benchmarks/accuracy/fit.py."""
 
 _DIRECTION = {Stance.SUPPORTS: 1.0, Stance.REPORTS: 0.1, Stance.REFUTES: -1.0}
 _SUREST = 0.98
@@ -54,7 +54,7 @@ def _log_odds(item: Evidence) -> float:
 def _quality(item: Evidence) -> float:
     if item.interested or item.supplied:
         return 0.3
-    rank = 1.5 if item.primary else 1.2 if item.trusted else 1.0 if item.channel is Channel.RECORD else 0.3
+    rank = 1.5 if item.primary else 1.2 if item.trusted else 1.0 if item.channel == Channel.RECORD else 0.3
     return rank / 2 if item.snippet or "expression_of_concern" in item.notices else rank
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from claimwatch.core.rulings import Ruling
-from claimwatch.core.types import Frozen, Label, Stance, Usage
+from claimwatch.core.types import Label, Stance, Usage
 from claimwatch.evaluation.gold import NEUTRAL, Gold, verdict_of
 from claimwatch.evaluation.metrics import Agreement, Calibration, agreement, calibration, f1
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from claimwatch.core.text import STOP_WORDS, words
+from claimwatch.core.text import STOP_WORDS, sentences, words
 
 _FOREIGN = """der das und ist nicht ein eine für von mit wurde auf dem den sich zu im seit bleibt le les des est une
 du et pour dans sur été pas au aux à qui que ont el la las los una por del con para está fue se en y ha sido il di che è
@@ -26,3 +26,8 @@ def in_english(text: str) -> bool:
     plain = [word for word in re.findall(r"[^\W\d]+", _IN_A_NAME.sub("", text)) if word.islower()]
     foreign = sum(word in _FOREIGN_WORDS or (len(word) > 2 and not word.isascii()) for word in plain)
     return foreign < 2 or foreign <= english
+
+
+def mostly_english(text: str) -> bool:
+    foreign = sum(span.end - span.start for span in sentences(text) if not in_english(span.of(text)))
+    return 2 * foreign <= len(text.strip())
