@@ -8,7 +8,6 @@ watchlists: [watchlists]
 sources:
   # These need no key.
   hackernews: {type: hackernews, channel: stream}
-  mastodon:   {type: mastodon, channel: stream}
   web:        {type: tavily, channel: record}
   news:       {type: gdelt, channel: record}
   wikipedia:  {type: wikipedia, channel: record}
@@ -18,6 +17,7 @@ sources:
   # Delete those that you will not use.
   x:          {type: x, channel: stream, max_posts: 200}   # billed by the post
   bluesky:    {type: bluesky, channel: stream}
+  mastodon:   {type: mastodon, channel: stream}   # without a token it can only try hashtags
   factchecks: {type: factcheck, channel: record}
 
   # library:  {type: corpus, channel: record, path: library}

@@ -1,6 +1,7 @@
 """Which part of a document the arbiter is shown."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
@@ -12,6 +13,12 @@ from claimwatch.core.text import Span, sentences, stems
 _NEIGHBOUR_SHARE = 0.5
 """A sentence next to a relevant one may be its denial or its source, so it inherits this much of the score."""
 _LONGEST_TITLE = 300
+_EDITORS_NOTE = re.compile(
+    r"^\W*(?:correction|retraction|retracted|editor.s note)\b"
+    r"|\bthis (?:article|story|notice|report|paper) .{0,60}\b(?:retracted|withdrawn|corrected)\b",
+    re.I,
+)
+"""It can undo the whole page without using one of the claim's words."""
 
 
 def passage_for(claim: str, document: Document, most_chars: int) -> Passage:
@@ -24,6 +31,8 @@ def passage_for(claim: str, document: Document, most_chars: int) -> Passage:
 def _excerpt(claim: str, text: str, most_chars: int) -> str:
     spans = [piece for sentence in sentences(text) for piece in _pieces(sentence, text, most_chars)]
     scores = _scores(stems(claim), [stems(span.of(text)) for span in spans])
+    for index in [at for at, span in enumerate(spans) if _EDITORS_NOTE.search(span.of(text))][:1]:
+        scores[index] = max(scores)
     chosen: set[int] = set()
     room = most_chars
     for index in sorted(range(len(spans)), key=lambda index: -scores[index]):

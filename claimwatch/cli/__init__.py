@@ -6,11 +6,11 @@ import os
 import sys
 from collections.abc import Sequence
 
-from claimwatch.cli import check, doctor, history, ledger, mcp, research, serve, sweep, workspace
+from claimwatch.cli import check, doctor, evaluate, history, ledger, mcp, research, serve, sweep, workspace
 from claimwatch.cli.common import Commands, log_to_stderr
 from claimwatch.core.errors import ClaimwatchError, InputError
 
-_MODULES = (workspace, doctor, sweep, check, research, serve, history, ledger, mcp)
+_MODULES = (workspace, doctor, sweep, check, research, serve, history, ledger, evaluate, mcp)
 
 log = logging.getLogger("claimwatch")
 

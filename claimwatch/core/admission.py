@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from zoneinfo import ZoneInfo
 
-from claimwatch.core import voices
+from claimwatch.core import addresses, voices
 from claimwatch.core.claims import Claim
 from claimwatch.core.documents import Document, Reading
 from claimwatch.core.origins import is_bare_date
@@ -48,7 +48,13 @@ def expired(document: Document, claim: Claim) -> bool:
     return last_valid_day(document, claim) < claim.as_of
 
 
-def retracted(documents: Sequence[Document]) -> set[str]:
-    """The keys of retracted documents, with every other copy of the same paper."""
-    papers = {doi for document in documents if document.retracted for doi in voices.papers(document)}
-    return {d.key for d in documents if d.retracted or (papers and papers & voices.papers(d))}
+def retracted(documents: Sequence[Document], claim: Claim) -> set[str]:
+    """The keys of retracted documents, with every other copy of the same page or paper."""
+    withdrawn = {name for d in documents if d.retracted and not out_of_scope(d, claim) for name in _known_as(d)}
+    return {document.key for document in documents if withdrawn & _known_as(document)} if withdrawn else set()
+
+
+def _known_as(document: Document) -> set[str]:
+    # With its fragment, since one page may carry many notices.
+    page = [f"{addresses.canonical(document.url)}#{document.url.partition('#')[2]}"] if document.url else []
+    return {document.key, *page, *voices.papers(document)}

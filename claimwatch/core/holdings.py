@@ -8,8 +8,11 @@ from typing import NamedTuple
 from claimwatch.core import admission, voices
 from claimwatch.core.claims import Claim
 from claimwatch.core.documents import Document
+from claimwatch.core.rulings import Ruling
 from claimwatch.core.text import overlap, stems
 from claimwatch.core.types import Channel
+
+_ON_TOPIC = 0.5
 
 
 class State(StrEnum):
@@ -27,7 +30,7 @@ class Holding(NamedTuple):
     state: State
 
 
-def updated(held: Holding | None, hit: Document) -> Holding:
+def updated(held: Holding | None, hit: Document, edits_are_new: bool = False) -> Holding:
     """What to hold when `hit` arrives. A worse copy of the same document never replaces a better one."""
     if held and held.state is State.LAPSED and (hit.channel is Channel.STREAM or not hit.text):
         return held
@@ -45,8 +48,16 @@ def updated(held: Holding | None, hit: Document) -> Holding:
             dois=tuple(dict.fromkeys(old.dois + hit.dois)),
             notices=tuple(sorted({*old.notices, *hit.notices})),
         )
-    deserves_a_look = held.state is State.SHELVED and old.snippet and not kept.snippet
+    deserves_a_look = (held.state is State.SHELVED or edits_are_new) and kept.text != old.text
     return Holding(kept, State.NEW if deserves_a_look else held.state)
+
+
+def reconsidered(claim: Claim, last: Ruling | None, held: Mapping[str, Holding], places: int) -> dict[str, Holding]:
+    """Shelved documents compete again once the claim, its policy or the number of places has changed."""
+    taken = sum(holding.state not in (State.NEW, State.SHELVED) for holding in held.values())
+    if taken >= places and (last is None or (last.claim, last.policy) == (claim.text, claim.policy)):
+        return {}
+    return {key: Holding(document, State.NEW) for key, (document, state) in held.items() if state is State.SHELVED}
 
 
 def in_view(claim: Claim, held: Mapping[str, Holding]) -> dict[str, Holding]:
@@ -56,13 +67,13 @@ def in_view(claim: Claim, held: Mapping[str, Holding]) -> dict[str, Holding]:
     return shown | {key: held[key] for key in in_scope[:1]} if shown.keys().isdisjoint(in_scope) else shown
 
 
-def _fidelity(document: Document) -> tuple[bool, bool, bool, bool, str]:
+def _fidelity(document: Document) -> tuple[bool, bool, bool, bool]:
     is_record = document.channel is Channel.RECORD
-    return not document.snippet, document.primary, document.trusted, is_record, document.source
+    return not document.snippet, document.primary, document.trusted, is_record
 
 
 def shortlist(claim: Claim, documents: Sequence[Document], places: int) -> list[Document]:
-    """Listed sources first. Then the channels take turns, each offering its most relevant unheard voice."""
+    """Listed sources first, with their latest word. Then each channel in turn offers its best unheard voice."""
     wanted = stems(claim.text)
     relevance = {d.key: overlap(wanted, f"{d.title or ''} {d.text}") for d in documents}
     spoken: Counter[str] = Counter()
@@ -75,12 +86,17 @@ def shortlist(claim: Claim, documents: Sequence[Document], places: int) -> list[
         turns[document.key] = taken[document.channel]
         taken[document.channel] += 1
 
+    dated = sorted(
+        (d.published, d.key, voices.voice(d)) for d in documents if d.published and relevance[d.key] >= _ON_TOPIC
+    )
+    latest_words = set({voice: key for _, key, voice in dated}.values())
+
     def priority(document: Document) -> tuple[int, int, str]:
         policy, heard = claim.policy, repeats[document.key]
         primary = document.primary or voices.vouched_for(document, policy.primary)
         listed = document.trusted or voices.vouched_for(document, policy.trusted + policy.claimant)
-        on_topic = relevance[document.key] >= 0.5
-        tier = 0 if on_topic and primary and heard < 3 else 1 if on_topic and listed and heard < 2 else 2
-        return tier, turns[document.key], document.channel
+        on_topic, latest = relevance[document.key] >= _ON_TOPIC, document.key in latest_words
+        tiers = [primary and latest, primary and heard < 3, listed and (latest or heard < 2)]
+        return tiers.index(True) if on_topic and any(tiers) else len(tiers), turns[document.key], document.channel
 
     return sorted(documents, key=priority)[:places]

@@ -107,7 +107,7 @@ def _parents(statements: Sequence[Statement]) -> Parents:
     found = {
         (child, parent): how
         for child, parent in product(statements, repeat=2)
-        if child is not parent and _agrees(child, parent) and (how := derivation(traits[child], traits[parent]))
+        if _may_derive(child, parent, traits) and (how := derivation(traits[child], traits[parent]))
     }
     parents: Parents = {statement: {} for statement in statements}
     for (child, parent), how in found.items():
@@ -151,6 +151,13 @@ def _came_first(one: Statement, other: Statement, one_from_other: Derivation, ot
     if (one_from_other in _ADMISSIONS) != (other_from_one in _ADMISSIONS):
         return other_from_one in _ADMISSIONS
     return earlier(one.document, other.document)
+
+
+def _may_derive(child: Statement, parent: Statement, traits: dict[Statement, Traits]) -> bool:
+    # A publisher that repeats itself on another day says it anew, and its new word must outlive the old.
+    apart = earlier(parent.document, child.document) or earlier(child.document, parent.document)
+    repeats = apart and traits[child].voice == traits[parent].voice
+    return child is not parent and not repeats and _agrees(child, parent)
 
 
 def _agrees(child: Statement, parent: Statement) -> bool:

@@ -8,14 +8,19 @@ from claimwatch.core.text import STOP_WORDS, words
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
 seventeen eighteen nineteen"""
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_MAGNITUDES = """hundred thousand million billion trillion dozen half quarter first second third fourth fifth double
-doubled triple tripled halved twice"""
+_MAGNITUDES = """hundred thousand million billion trillion dozen half quarter hundreds thousands millions billions
+dozens first second third fourth fifth sixth seventh eighth ninth tenth double doubled triple tripled halved twice"""
 _NUMBER_WORDS = (
     {word: str(value) for value, word in enumerate(_SMALL.split())}
     | {word: str(10 * value) for value, word in enumerate(_TENS.split(), start=2)}
     | {word: word for word in _MAGNITUDES.split()}
 )
 _FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
+_QUANTITY = re.compile(
+    r"([£$€¥]?)((?<!\w)[-−]|)(\d+(?:\.\d+)?)\s?"
+    r"(%|(?:bn|[kmµμnc]?[glm]|mcg|k|iu|(?:second|minute|hour|day|week|month|year|mile|tonne)(?=s?\b))(?=s?\b))?"
+)
+_NEGATING_PREFIXES = ("un", "non", "in", "im", "il", "ir", "dis")
 _NEGATION = re.compile(
     r"\b(?:no|not|never|none|nobody|nothing|neither|nor|without|cannot|den(?:y|ies|ied)|false|untrue"
     r"|fail(?:s|ed)? to|unable to)\b|n['’]t\b",
@@ -52,7 +57,24 @@ def additions(text: str, source: str, common: Collection[str] = ()) -> set[str]:
 
 def differ(one: str, other: str, common: Collection[str] = ()) -> bool:
     """Whether two assertions must never be merged, however alike they read."""
-    return negated(one) != negated(other) or bool(additions(one, other, common) or additions(other, one, common))
+    if negated(one) != negated(other) or _quantities(one) != _quantities(other):
+        return True
+    return any(additions(a, b, common) or _negates_a_word(a, b) for a, b in ((one, other), (other, one)))
+
+
+def _quantities(text: str) -> dict[str, list[str]]:
+    """Signed figures by their unit, in the order given: "from 5 to 10" is not "from 10 to 5"."""
+    plain = re.sub(r"(?<=\d),(?=\d{3}\b)", "", re.sub(r" ?per ?cent\b", "%", text.casefold()))
+    found: dict[str, list[str]] = {}
+    for currency, sign, figure, unit in _QUANTITY.findall(_TOKEN.sub(lambda t: _NUMBER_WORDS.get(t[0], t[0]), plain)):
+        kind = "year" if re.fullmatch(r"(?:19|20)\d\d", figure) and not unit else f"{currency} {unit}"
+        found.setdefault(kind, []).append(f"-{figure}" if sign else figure)
+    return found
+
+
+def _negates_a_word(one: str, other: str) -> bool:
+    own, theirs = set(words(one)) - set(words(other)), set(words(other))
+    return any(prefix + word in own for word in theirs for prefix in _NEGATING_PREFIXES if len(word) > 3)
 
 
 def common_words(text: str) -> set[str]:

@@ -15,6 +15,8 @@ class Attempt(Frozen):
 
 Attempts = dict[str, Attempt]
 """By query text."""
+REFETCH = ""
+"""In place of a query: fetching again what was cited."""
 
 
 def summarise(source: str, channel: Channel, attempts: Attempts) -> SourceCheck:
@@ -31,7 +33,12 @@ def summarise(source: str, channel: Channel, attempts: Attempts) -> SourceCheck:
     else:
         status = Status.EMPTY
     return SourceCheck(
-        source=source, channel=channel, status=status, hits=len(hits), queries=tuple(attempts), detail=detail
+        source=source,
+        channel=channel,
+        status=status,
+        hits=len(hits),
+        queries=tuple(text for text in attempts if text != REFETCH),
+        detail=detail,
     )
 
 

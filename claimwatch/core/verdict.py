@@ -1,7 +1,7 @@
 """The one path from documents and readings to a label: admit, check quotes, fold origins, gate."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from claimwatch.core import admission, voices
 from claimwatch.core.admission import Exhibit
@@ -11,7 +11,7 @@ from claimwatch.core.documents import Document, Mark, Reading
 from claimwatch.core.gate import NO_DOCUMENTS, Outcome, gate
 from claimwatch.core.origins import Group, Statement, earlier, fold, name_origins
 from claimwatch.core.quotes import locate
-from claimwatch.core.rulings import Evidence, Exclusion, Why
+from claimwatch.core.rulings import Derivation, Evidence, Exclusion, Why
 from claimwatch.core.text import Span
 from claimwatch.core.types import Label, Stance
 
@@ -44,7 +44,7 @@ def decide(claim: Claim, exhibits: Sequence[Exhibit]) -> Verdict:
 
 
 def _examine(claim: Claim, exhibits: Sequence[Exhibit]) -> tuple[list[Statement], LeftOut]:
-    retracted = admission.retracted([exhibit.document for exhibit in exhibits])
+    retracted = admission.retracted([exhibit.document for exhibit in exhibits], claim)
     withdrawn = [Traits(exhibit.document) for exhibit in exhibits if exhibit.document.key in retracted]
     statements: list[Statement] = []
     left_out: LeftOut = []
@@ -61,11 +61,19 @@ def _examine(claim: Claim, exhibits: Sequence[Exhibit]) -> tuple[list[Statement]
         if any(span is None for span, _ in located):
             left_out.append((document, Why.QUOTE_NOT_FOUND))
         for statement in _statements(document, reading, [(s, m) for s, m in located if s], claim.policy):
-            if statement.stance is not Stance.REFUTES and any(derivation(Traits(document), w) for w in withdrawn):
+            if statement.stance is not Stance.REFUTES and any(_relies_on(statement, w) for w in withdrawn):
                 left_out.append((document, Why.RELIES_ON_RETRACTED))
             else:
                 statements.append(statement)
     return statements, left_out
+
+
+def _relies_on(statement: Statement, withdrawn: Traits) -> bool:
+    """An agency's other stories survive the retraction of one, and an original survives that of its copy."""
+    document = statement.document
+    if statement.primary or earlier(document, withdrawn.document):
+        return False
+    return derivation(Traits(document), withdrawn) not in (None, "wire")
 
 
 def _statements(
@@ -101,14 +109,20 @@ def _drop_superseded(groups: Sequence[Group]) -> tuple[list[Group], LeftOut]:
     for statement in everyone:
         by_origin.setdefault(names[voices.voice(statement.document)], []).append(statement)
     replaced = {old for own in by_origin.values() for old in own if any(_replaces(new, old) for new in own)}
-    kept, dropped = [], []
-    for group in groups:
-        if replaced.intersection(group.originals):
-            dropped += group.members
-        else:
-            dropped += [statement for statement in group.members if statement in replaced]
-            kept.append(replace(group, folded=tuple(pair for pair in group.folded if pair[0] not in replaced)))
+    kept, dropped = _without(groups, replaced)
     return kept, [(statement.document, Why.SUPERSEDED) for statement in dropped]
+
+
+def _without(
+    groups: Sequence[Group], fallen: set[Statement], outliving: Derivation | None = None
+) -> tuple[list[Group], list[Statement]]:
+    """What derives from a fallen statement falls too, unless a primary source says it or it is `outliving`."""
+    dropped = set(fallen)
+    for group in groups:
+        if fallen.intersection(group.originals):
+            dropped |= {s for s, how in [(group.root, "copy"), *group.folded] if not s.primary and how != outliving}
+    kept = fold(s for group in groups for s in group.members if s not in dropped) if dropped else list(groups)
+    return kept, list(dropped)
 
 
 def _replaces(new: Statement, old: Statement) -> bool:
@@ -120,16 +134,17 @@ def _replaces(new: Statement, old: Statement) -> bool:
 
 def _apply_expiry(claim: Claim, groups: list[Group]) -> tuple[Outcome, list[Group], LeftOut]:
     """Drop old evidence, unless that alone would promote the claim."""
-    old = [group for group in groups if admission.expired(group.root.document, claim)]
-    live = [group for group in groups if group not in old]
+    old = {s for group in groups for s in group.members if admission.expired(s.document, claim)}
+    # An agency's later story is news, where a later copy of an old one is not.
+    live, dropped = _without(groups, old, outliving="wire")
     outcome = gate(live, claim.policy)
     if old and _above(outcome, unexpired := gate(groups, claim.policy)):
-        lapsed = max(admission.last_valid_day(group.root.document, claim) for group in old)
+        lapsed = max(admission.last_valid_day(statement.document, claim) for statement in old)
         since = [g for g in live if (day := admission.published_on(g.root.document, claim)) and day > lapsed]
-        if _above(outcome, gate(since, claim.policy)) or not since:
+        if _above(outcome, gate(since, claim.policy)):
             note = " Old evidence still counts, since expiry alone never promotes a claim."
             return unexpired._replace(reason=unexpired.reason + note), groups, []
-    return outcome, live, [(statement.document, Why.EXPIRED) for group in old for statement in group.members]
+    return outcome, live, [(statement.document, Why.EXPIRED) for statement in dropped]
 
 
 def _above(one: Outcome, other: Outcome) -> bool:

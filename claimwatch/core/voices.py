@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from claimwatch.core import addresses
+from claimwatch.core import addresses, outlets
 from claimwatch.core.claims import Policy
 from claimwatch.core.documents import Document
 from claimwatch.core.types import Channel
@@ -11,6 +11,7 @@ from claimwatch.core.types import Channel
 _ACCOUNT_AT = {
     "x.com": 0,
     "bsky.app": 1,
+    "facebook.com": 0,
     "github.com": 0,
     "medium.com": 0,
     "substack.com": 0,
@@ -59,7 +60,8 @@ def voice(document: Document) -> str:
         return f"{host}/{handle}" if host else handle
     if _is_paper_host(host):
         return addresses.canonical(url)
-    return addresses.registrable_domain(url) if host else document.key
+    domain = addresses.registrable_domain(url)
+    return outlets.SISTER_DOMAINS.get(domain, domain) if host else document.key
 
 
 def publisher(document: Document) -> str:

@@ -9,6 +9,7 @@ from claimwatch.core.documents import Document
 from claimwatch.core.errors import BudgetSpent, ServiceError
 from claimwatch.core.holdings import Holding, State
 from claimwatch.core.queries import queries_for
+from claimwatch.core.searches import REFETCH
 from claimwatch.core.types import Angle, Channel
 from claimwatch.pipeline.crew import Pending
 from claimwatch.pipeline.docket import Docket, containing
@@ -37,6 +38,7 @@ class Collection:
                 step.result()
         if self._pending:
             with containing(run, docket), run.store.writing():
+                self._unshelve()
                 hold(run, docket, self._searches, _demoted(run, docket))
                 self._withdraw([key for search in self._searches for key in search.deleted])
         return docket
@@ -52,6 +54,14 @@ class Collection:
         self._searches = list(_plan(run, docket))
         self._pending = [run.crew.collect(f"{search.source}: {claim.key}", search) for search in self._searches]
 
+    def _unshelve(self) -> None:
+        run, docket = self._run, self._docket
+        again = holding_rules.reconsidered(
+            docket.claim, docket.last, docket.held, run.desk.settings.documents_per_claim
+        )
+        holdings.save(run.store, docket.claim.key, again)
+        docket.held |= again
+
     def _withdraw(self, keys: Sequence[str]) -> None:
         if keys:
             store, docket = self._run.store, self._docket
@@ -66,13 +76,15 @@ def hold(run: Run, docket: Docket, searches: Sequence[Search] = (), others: Iter
     changed: dict[str, Holding] = {}
     for hit in [*others, *(document for search in searches for document in search.documents)]:
         before = changed.get(hit.key) or docket.held.get(hit.key)
-        after = holding_rules.updated(before, hit)
+        after = holding_rules.updated(before, hit, docket.is_topic)
         if before is None or after != Holding(before.document.replace(fetched=after.document.fetched), before.state):
             changed[hit.key] = after
     with run.store.writing():
         holdings.save(run.store, docket.claim.key, changed)
         for search in searches:
-            docket.searches.setdefault(search.source, {}).update(search.attempts)
+            attempts = docket.searches.setdefault(search.source, {})
+            attempts.pop(REFETCH, None)
+            attempts |= search.attempts
             for query in search.cursors:
                 queries.save(run.store, search.source, query)
         progress.note_searches(run.store, run.id, docket.claim.key, docket.searches)
@@ -105,9 +117,10 @@ def _queries(docket: Docket, source: str, stored: Sequence[QueryRow]) -> list[Qu
 
 
 def _demoted(run: Run, docket: Docket) -> Iterator[Document]:
-    """Held documents whose source is no longer marked primary or trusted as a whole."""
+    """Held documents whose source is gone from the settings, or no longer marked primary or trusted as a whole."""
     for document, state in docket.held.values():
-        if state is not State.DELETED and (source := run.desk.sources.get(document.source)):
-            ranks = {"primary": document.primary and source.primary, "trusted": document.trusted and source.trusted}
-            if (lowered := document.replace(**ranks)) != document:
-                yield lowered
+        source = run.desk.sources.get(document.source)
+        primary, trusted = (source.primary, source.trusted) if source else (False, False)
+        lowered = document.replace(primary=document.primary and primary, trusted=document.trusted and trusted)
+        if lowered != document and state not in (State.DELETED, State.LAPSED):
+            yield lowered

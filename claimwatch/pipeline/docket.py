@@ -25,6 +25,8 @@ class Docket:
     """Judged on the given documents alone, with no search and no past."""
     remembers: bool = True
     """Compared with its last ruling, which also stands in if tonight's fails."""
+    is_topic: bool = False
+    """Its documents are drawn on rather than read, so one that is edited counts as new."""
     searches: dict[str, Attempts] = field(default_factory=dict)
     held: dict[str, Holding] = field(default_factory=dict)
     last: Ruling | None = None

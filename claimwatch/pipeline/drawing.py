@@ -90,7 +90,8 @@ def _grounded(text: str, quote: str, document: Document, topic: Claim, common: s
     if not (text.isprintable() and len(text) <= _LONGEST_ASSERTION and locate(quote, document.text)):
         return False
     context = f"{topic.text} {document.title or ''} {document.text}"
-    return overlap(stems(text), context) >= 0.5 and not particulars.additions(text, context, common)
+    own_words = stems(text) - stems(topic.text)
+    return (not own_words or overlap(own_words, quote) >= 0.5) and not particulars.additions(text, context, common)
 
 
 def _selected(run: Run, topic: Claim, documents: Sequence[Document], known: Sequence[str], common: set[str]) -> Drawn:

@@ -17,6 +17,7 @@ from claimwatch.pipeline.run import Run
 T = TypeVar("T")
 
 _READING_AT_ONCE = 8
+_LONGEST_BATCH = 100
 
 
 def judge(run: Run, dockets: Iterable[Docket]) -> Iterator[Ruling]:
@@ -27,10 +28,9 @@ def judge(run: Run, dockets: Iterable[Docket]) -> Iterator[Ruling]:
         # Start with one and end with one, so that a small budget finishes some claims instead of starting many.
         return 1 if run.meter.strained else min(next(finished), _READING_AT_ONCE)
 
-    batches = _batched(collect(run, dockets), run.arbiter.claims_per_call)
-    for batch, step in _ahead((_start_reading(run, batch) for batch in batches), readers):
+    for batch, busy, step in _ahead(_readings(run, collect(run, dockets)), readers):
         if step:
-            with containing(run, *batch):
+            with containing(run, *busy):
                 step.result()
         for docket in batch:
             yield rule(run, docket)
@@ -42,11 +42,21 @@ def collect(run: Run, dockets: Iterable[Docket]) -> Iterator[Docket]:
         yield collection.finish()
 
 
-def _start_reading(run: Run, batch: list[Docket]) -> tuple[list[Docket], Pending | None]:
-    if not any(has_work(run, docket) for docket in batch):
-        return batch, None
-    name = batch[0].claim.key + (f" and {len(batch) - 1} more" if batch[1:] else "")
-    return batch, run.crew.arbitrate(name, partial(arbitrate, run, batch))
+def _readings(run: Run, dockets: Iterator[Docket]) -> Iterator[tuple[list[Docket], list[Docket], Pending | None]]:
+    """Runs of dockets, those among them that have something to read, and the step that is reading it."""
+    while True:
+        batch: list[Docket] = []
+        busy: list[Docket] = []
+        for docket in islice(dockets, _LONGEST_BATCH):
+            batch.append(docket)
+            busy += [docket] if has_work(run, docket) else []
+            # Quiet claims wait only while a request is being filled.
+            if len(busy) in (0, run.arbiter.claims_per_call):
+                break
+        if not batch:
+            return
+        name = ", ".join(docket.claim.key for docket in busy)
+        yield batch, busy, run.crew.arbitrate(name, partial(arbitrate, run, busy)) if busy else None
 
 
 def _ahead(work: Iterator[T], width: Callable[[], int]) -> Iterator[T]:
@@ -57,8 +67,3 @@ def _ahead(work: Iterator[T], width: Callable[[], int]) -> Iterator[T]:
         if not started:
             return
         yield started.popleft()
-
-
-def _batched(items: Iterator[T], size: int) -> Iterator[list[T]]:
-    while batch := list(islice(items, size)):
-        yield batch

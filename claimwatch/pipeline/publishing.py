@@ -21,9 +21,10 @@ from claimwatch.pipeline.sweeping import Agenda, AlreadySweeping, Sweep
 from claimwatch.report import delivery
 from claimwatch.report.edition import Edition, Section
 from claimwatch.report.files import write_reports
-from claimwatch.settings.load import load_settings
+from claimwatch.settings.load import load_settings, load_watchlists
+from claimwatch.settings.values import bare_address
 from claimwatch.settings.watchlist import Watchlist
-from claimwatch.store import ledger, outages, progress, retention, reviews, rulings, trace
+from claimwatch.store import ledger, outages, outbox, progress, retention, reviews, rulings, trace
 
 log = logging.getLogger(__name__)
 
@@ -86,6 +87,7 @@ def _mail(desk: Desk, edition: Edition) -> Sequence[str]:
         if any(section.recipients for section in edition.sections):
             log.warning("Nothing was emailed: %s has no `email:` section.", desk.config.name)
         return ()
+    _forget_former_readers(desk)
     delivery.queue_digests(desk.store, edition, desk.settings.email)
     return delivery.deliver(desk.store, desk.settings.email)
 
@@ -102,6 +104,13 @@ def telling_operator(config: Path, email: bool = True) -> Iterator[None]:
                     for problem in delivery.alert_operator(mail, f"The sweep failed: {describe(error)}"):
                         log.error("%s", problem)
         raise
+
+
+def _forget_former_readers(desk: Desk) -> None:
+    watchlists, problems = load_watchlists(desk.settings)
+    readers = {bare_address(reader).lower() for watchlist in watchlists for reader in watchlist.recipients}
+    for address in () if problems else outbox.abandon(desk.store, readers):
+        log.warning("Mail to %s keeps being refused, and no watchlist names it, so it is given up.", address)
 
 
 def _rulings(run: Run, agenda: Agenda) -> Iterator[Ruling]:

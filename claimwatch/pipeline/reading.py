@@ -39,16 +39,26 @@ def arbitrate(run: Run, dockets: Sequence[Docket]) -> None:
         if not docket.halted:
             with containing(run, docket):
                 widen(run, docket)
-            # Even if the budget ran out, so that the next one is spent on reading and not on scouting again.
-            choose(run, docket, run.desk.settings.documents_per_claim)
+                choose(run, docket, run.desk.settings.documents_per_claim)
     read(run, [docket for docket in dockets if not docket.halted])
 
 
 def widen(run: Run, docket: Docket) -> None:
     """New text sends the scouts out, if there are any. Their good queries are asked again on later nights."""
-    if run.models and run.desk.settings.arbiter.scouts and (seen := undecided(docket)):
+    if not (run.models and run.desk.settings.arbiter.scouts and (seen := undecided(docket))):
+        return
+    if queries.scouted(run.store, docket.claim) == _news(docket):
+        return
+    try:
         for source, text, angle in scout(run.models, run.meter, docket.claim, ClaimTools(run, docket), seen):
             queries.save(run.store, source, Query(text=text, angle=angle, claim=docket.claim), kept=True)
+    finally:
+        # Even if the budget ran out, so that the next one is spent on reading and not on scouting again.
+        queries.note_scouted(run.store, docket.claim, _news(docket))
+
+
+def _news(docket: Docket) -> str:
+    return fingerprint(sorted(document.sha256 for document in undecided(docket)))
 
 
 def undecided(docket: Docket) -> list[Document]:
@@ -118,5 +128,5 @@ def _ask(run: Run, unread: dict[Docket, dict[str, Page]]) -> None:
 
 
 def _countable(docket: Docket, documents: Sequence[Document]) -> list[Document]:
-    retracted = admission.retracted([*docket.given, *(held.document for held in docket.held.values())])
+    retracted = admission.retracted([*docket.given, *(held.document for held in docket.held.values())], docket.claim)
     return [d for d in documents if d.key not in retracted and not admission.out_of_scope(d, docket.claim)]

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from claimwatch.core import changes, confidence
+from claimwatch.core import admission, changes, confidence
 from claimwatch.core.admission import Exhibit
+from claimwatch.core.claims import Claim
 from claimwatch.core.documents import Reading
 from claimwatch.core.holdings import Holding, State, in_view
 from claimwatch.core.rulings import Change, Exclusion, Ruling, Why
@@ -13,7 +14,7 @@ from claimwatch.core.verdict import Verdict, decide
 from claimwatch.pipeline.docket import Docket, containing
 from claimwatch.pipeline.reading import pages
 from claimwatch.pipeline.run import Run
-from claimwatch.store import documents, progress, readings, retention, reviews, rulings
+from claimwatch.store import documents, holdings, progress, readings, retention, reviews, rulings
 from claimwatch.store.progress import Outcome
 from claimwatch.store.rulings import Input
 
@@ -44,9 +45,22 @@ def unruled(run: Run, docket: Docket) -> Ruling:
     tonight = _heading(run, docket) | {"error": docket.error, "pending": docket.pending}
     # A label given to other words says nothing about these.
     if (last := docket.last) and last.claim == docket.claim.text:
+        tonight["excluded"] = (*last.excluded, *_withdrawn_since(run, docket.claim, last))
         return last.replace(**tonight | {"as_of": last.as_of, "stale": True, "change": None, "first": False})
     reason = "Not ruled yet: the run paused before it." if docket.pending else "Not ruled: it could not be read."
     return Ruling.model_validate(tonight | {"label": None, "reason": reason})
+
+
+def _withdrawn_since(run: Run, claim: Claim, last: Ruling) -> list[Exclusion]:
+    """A retraction needs no arbiter, and its correction must not wait for one."""
+    held = holdings.load(run.store, claim.key)
+    gone = dict.fromkeys(admission.retracted([document for document, _ in held.values()], claim), Why.RETRACTED)
+    gone |= {key: Why.DELETED for key, holding in held.items() if holding.state is State.DELETED}
+    cited = {evidence.key: evidence for evidence in last.evidence if evidence.key in gone}
+    return [
+        Exclusion(**e.model_dump(include={"document", "key", "url", "publisher"}), why=gone[e.key])
+        for e in cited.values()
+    ]
 
 
 def _store(run: Run, docket: Docket) -> Ruling:

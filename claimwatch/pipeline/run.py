@@ -1,12 +1,13 @@
 """One run: the sources, models and meter that its steps share."""
 
+import logging
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import date
 
 from claimwatch.arbiter.base import Arbiter
-from claimwatch.arbiter.choice import choose
+from claimwatch.arbiter.choice import choose, configured_model
 from claimwatch.arbiter.llm import Models
 from claimwatch.core.errors import ClaimwatchError, StoreError
 from claimwatch.outbound.limiter import Limiters
@@ -14,11 +15,14 @@ from claimwatch.outbound.secrets import redact
 from claimwatch.pipeline.budget import RunMeter
 from claimwatch.pipeline.crew import Crew, thread_crew
 from claimwatch.pipeline.desk import Desk
+from claimwatch.settings.providers import DEFAULT_GEMINI, LOCAL
 from claimwatch.sources.base import Context
 from claimwatch.sources.collectors import Collectors
-from claimwatch.store import reviews, runs
+from claimwatch.store import reviews, rulings, runs
 from claimwatch.store.database import Store
 from claimwatch.store.slots import SharedSlots
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -62,12 +66,22 @@ def join_run(desk: Desk, run_id: str, crew: Crew | None = None, model: str | Non
     """Work on a run that may be another process's to finish."""
     meter = RunMeter(desk.store, run_id, desk.settings.budget)
     limiters = Limiters(SharedSlots(desk.store) if desk.settings.shards else None)
-    arbiter, models = choose(desk.settings.arbiter, meter, limiters, model)
+    arbiter, models = _readers(desk, meter, limiters, model)
     with ExitStack() as stack:
         stack.callback(meter.flush)
         collectors = stack.enter_context(closing(Collectors(desk.sources, Context(desk.cache_dir, limiters, meter))))
         crew = crew or stack.enter_context(thread_crew())
         yield Run(run_id, desk, desk.store, meter, collectors, arbiter, models, crew, reviews.weights(desk.store))
+
+
+def _readers(desk: Desk, meter: RunMeter, limiters: Limiters, model: str | None) -> tuple[Arbiter, Models | None]:
+    """A key that goes missing is an outage, not a change of arbiter, so nothing already read is read again."""
+    settings = desk.settings.arbiter
+    keyless = settings.model is None and configured_model(settings) == LOCAL
+    if keyless and rulings.last_arbiter(desk.store) == DEFAULT_GEMINI:
+        log.warning("Gemini's key is missing, so the local model reads what is new. To switch, set arbiter.model.")
+        return choose(settings.model_copy(update={"model": DEFAULT_GEMINI}), meter, limiters, model or LOCAL)
+    return choose(settings, meter, limiters, model)
 
 
 def require_arbiter(desk: Desk) -> None:

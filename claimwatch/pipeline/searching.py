@@ -7,7 +7,7 @@ from claimwatch.core.admission import out_of_scope
 from claimwatch.core.claims import Query
 from claimwatch.core.documents import Document
 from claimwatch.core.errors import BadResponse, ServiceError
-from claimwatch.core.searches import Attempt, Attempts
+from claimwatch.core.searches import REFETCH, Attempt, Attempts
 from claimwatch.core.types import Status
 from claimwatch.pipeline.run import Run
 
@@ -36,11 +36,14 @@ class Search:
     def _refetch(self) -> None:
         seen = {document.key for document in self.documents if not document.snippet}
         unseen, self.cited = [document for document in self.cited if document.key not in seen], ()
-        for key, current in (self.run.collectors.refresh(unseen) if unseen else {}).items():
+        for key, current in (self.run.collectors.refresh(unseen, self._refetch_failed) if unseen else {}).items():
             if current:
                 self.documents.append(current)
             else:
                 self.deleted.append(key)
+
+    def _refetch_failed(self, why: str) -> None:
+        self.attempts[REFETCH] = Attempt(failure=Status.PARTIAL, detail=why)
 
     def _search(self) -> None:
         for query in self.queries[self._answered :]:

@@ -112,7 +112,7 @@ def plan(sweep: Sweep) -> Agenda:
     owners = {each.name: each for each in sweep.watchlists}
     topics = [topic for each in sweep.watchlists for topic in each.topics_on(nights[each.name])]
     progress.enlist(run.store, run.id, topics, topics=True)
-    collected = collect(run, (Docket(topic, remembers=False) for topic in topics))
+    collected = collect(run, (Docket(topic, remembers=False, is_topic=True) for topic in topics))
     tracked = [track(run, docket, owners[docket.claim.watchlist]) for docket in collected]
 
     claims = {claim.key: claim for each in sweep.watchlists for claim in each.claims_on(nights[each.name])}

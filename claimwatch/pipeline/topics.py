@@ -9,17 +9,19 @@ from claimwatch.core.assertions import Assertion, follow
 from claimwatch.core.claims import Claim
 from claimwatch.core.holdings import Holding, State, shortlist
 from claimwatch.core.reviews import reopens
-from claimwatch.core.rulings import SourceCheck
+from claimwatch.core.rulings import Cause, SourceCheck
 from claimwatch.core.searches import Attempts
 from claimwatch.core.text import overlap, stems
-from claimwatch.core.types import Channel, Status
+from claimwatch.core.types import Channel, Label, Status
 from claimwatch.pipeline.docket import Docket, containing
 from claimwatch.pipeline.drawing import draw
+from claimwatch.pipeline.judging import judge
 from claimwatch.pipeline.reading import choose, undecided, widen
 from claimwatch.pipeline.run import Run
 from claimwatch.settings.watchlist import Watchlist
 from claimwatch.store import assertions, holdings, rulings
 
+_WATCHED_AFTER_RETIRING = timedelta(days=90)
 _SHARED_WORDS = 0.4
 """How much of an assertion one of the topic's documents must mention to be read for it."""
 
@@ -41,6 +43,7 @@ def track(run: Run, docket: Docket, watchlist: Watchlist) -> Tracked:
     if not docket.halted:
         with containing(run, docket):
             run.crew.arbitrate(f"assertions: {topic.key}", partial(_update, run, docket, watchlist)).result()
+    _revive_fallen_facts(run, topic)
     roll = [assertion for assertion in assertions.load(run.store, topic.key) if assertion.first_night <= topic.as_of]
     claims = [_as_claim(run, topic, a) for a in roll if a.retired is None or a.retired > topic.as_of]
     for claim in claims:
@@ -74,6 +77,18 @@ def _update(run: Run, docket: Docket, watchlist: Watchlist) -> None:
         for assertion in followed:
             _share(run, _as_claim(run, topic, assertion), [docket.held[d.key] for d in drawn.get(assertion.text, ())])
         choose(run, docket, places)
+
+
+def _revive_fallen_facts(run: Run, topic: Claim) -> None:
+    """A retired fact's citations are still fetched for a while. If it falls, it returns, to be corrected."""
+    for assertion in assertions.load(run.store, topic.key):
+        if not (assertion.retired and timedelta() <= topic.as_of - assertion.retired <= _WATCHED_AFTER_RETIRING):
+            continue
+        last = rulings.latest(run.store, topic.watchlist, assertion.id, topic.as_of)
+        if last and last.label is Label.ESTABLISHED:
+            (now,) = judge(run, [Docket(_as_claim(run, topic, assertion).replace(sources=()))])
+            if now.change and now.change.cause is not Cause.EVIDENCE_EXPIRED:
+                assertions.save(run.store, topic.key, [assertion.replace(retired=None, last_heard=topic.as_of)])
 
 
 def _outage(run: Run, docket: Docket) -> bool:

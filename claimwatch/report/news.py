@@ -76,6 +76,8 @@ def news_for(line: Line, told: Told | None, rewritten: Rewritten) -> News | None
     cause = ruling.change.cause if moved and ruling.change else None
     if moved or withdrawn:
         return News("correction" if told.fact else "change", told, cause, withdrawn)
+    if ruling.claim != told.claim and not line.unruled:
+        return News("new")
     if _review(line) not in (None, told.review) or (line.fact and not told.fact):
         return News("review", told)
     return None

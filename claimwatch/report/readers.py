@@ -1,6 +1,7 @@
 """What the store knows of a recipient: what they were told, and so what is news to them."""
 
 from dataclasses import replace
+from datetime import UTC, date, datetime, timedelta
 from functools import partial
 
 from claimwatch.core.quotes import locate
@@ -14,13 +15,23 @@ from claimwatch.store.database import Store
 
 def recall(store: Store, recipient: str, edition: Edition) -> Reader:
     stored = outbox.told(store, recipient)
-    told = {r.key: Told.model_validate_json(stored[r.key]) for r in edition.rulings if r.key in stored}
+    told = {
+        r.key: _in_the_past(Told.model_validate_json(stored[r.key]), r.as_of)
+        for r in edition.rulings
+        if r.key in stored
+    }
     news = {}
     for ruling in edition.rulings:
         if item := news_for(edition.line(ruling), told.get(ruling.key), partial(_rewritten, store)):
             missed = item.kind in ("correction", "change") and item.cause is None
             news[ruling.key] = replace(item, cause=_missed_cause(store, ruling, told[ruling.key])) if missed else item
     return Reader(told, news, outbox.covered(store, recipient, edition.night))
+
+
+def _in_the_past(told: Told, night: date) -> Told:
+    """A sweep of a mistyped future date must not make every real night until then look like a back-fill."""
+    today, slack = datetime.now(UTC).date(), timedelta(days=1)
+    return told.replace(as_of=night) if abs(night - today) <= slack and told.as_of > today + slack else told
 
 
 def _missed_cause(store: Store, ruling: Ruling, told: Told) -> Cause | None:

@@ -46,7 +46,7 @@ EXCLUSIONS = {
 }
 CAUSES = {
     Cause.NEW_EVIDENCE: "There is new evidence.",
-    Cause.SOURCE_EDITED: "A source was edited.",
+    Cause.SOURCE_EDITED: "A source was edited or deleted.",
     Cause.SOURCE_RETRACTED: "A source was retracted or withdrawn.",
     Cause.EVIDENCE_EXPIRED: "Older evidence has expired.",
     Cause.POLICY_CHANGED: "The watchlist or a reviewer changed what counts.",

@@ -17,6 +17,7 @@ def read_documents(path: Path) -> tuple[list[Document], list[str]]:
     """A corpus's documents, and a problem for each line that had to be left out."""
     documents, problems = [], []
     first_use: dict[str, tuple[int, Document]] = {}
+    by_address: dict[str, str] = {}
     for line, record in scan_records(path):
         try:
             if isinstance(record, InputError):
@@ -25,12 +26,21 @@ def read_documents(path: Path) -> tuple[list[Document], list[str]]:
         except InputError as error:
             problems.append(str(error))
             continue
+        if document.url and document.id is None:
+            document = _told_apart(document, document.url, by_address)
         first_line, first = first_use.setdefault(document.id, (line, document)) if document.id else (line, document)
         if first is document:
             documents.append(document)
         elif first != document:
             problems.append(f"{at(path, line)}: the id '{document.id}' already names the document on line {first_line}")
     return documents, problems
+
+
+def _told_apart(document: Document, url: str, by_address: dict[str, str]) -> Document:
+    """An address alone names a page, but one page may carry many notices or posts."""
+    if by_address.setdefault(f"{document.key}#{url.partition('#')[2]}", document.sha256) != document.sha256:
+        return document.replace(id=f"{url} ({document.sha256[:8]})")
+    return document.replace(id=url) if "#" in url else document
 
 
 def parse_document(

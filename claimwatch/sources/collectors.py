@@ -4,7 +4,7 @@ import dataclasses
 import logging
 import threading
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -64,7 +64,9 @@ class Collectors:
         page = self._reader.open(hit)
         return hit if page is hit or ignored(page, policy) else _in_place_of(hit, page)
 
-    def refresh(self, documents: Iterable[Document]) -> dict[str, Document | None]:
+    def refresh(
+        self, documents: Iterable[Document], failed: Callable[[str], None] = log.warning
+    ) -> dict[str, Document | None]:
         """Today's versions by `Document.key`; None where the text must be erased. What is in doubt is left out."""
         by_source = defaultdict(list)
         for document in documents:
@@ -78,7 +80,7 @@ class Collectors:
                     current.update(self._refresh_pages([each for each in held if source.is_page(each)]))
                     current.update(self._refresh_items(source, [each for each in held if not source.is_page(each)]))
             except (ServiceError, BudgetSpent) as error:
-                log.warning("%s: stored documents could not be checked again: %s", name, error)
+                failed(f"what was cited could not be checked for edits or deletions: {error}")
         return current
 
     def probe(self, name: str) -> None:

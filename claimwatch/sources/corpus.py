@@ -47,8 +47,8 @@ class Corpus(Source[CorpusSettings]):
     def refresh(self, documents: Sequence[Document]) -> dict[str, Document | None]:
         index = self._index()
         today = {entry.replace(source=self.name).key: entry for entry in index.documents}
-        # An entry that seems to be gone may be the very one that could not be read.
-        return {old.key: today.get(old.key) for old in documents if old.key in today or not index.problems}
+        # Absence is not deletion: an export may have failed, or hold only the latest day.
+        return {old.key: today[old.key] for old in documents if old.key in today}
 
     def _index(self) -> CorpusIndex:
         with self._opening:

@@ -1,6 +1,7 @@
 """A corpus's files as documents and a keyword index, kept between runs. Only a changed file is read again."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,7 +17,7 @@ from claimwatch.settings.documents import read_documents
 from claimwatch.settings.files import read_text
 from claimwatch.sources.extraction import extract
 
-_FORMAT = 1
+_FORMAT = 2
 """Raise it whenever a file would be read or split into terms differently."""
 _LINES = (".jsonl", ".ndjson")
 _PLAIN = (".txt", ".text", ".md", ".markdown")
@@ -114,12 +115,11 @@ def _searchable(document: Document) -> str:
 
 
 def _documents(files: Mapping[str, _File]) -> Iterator[Document]:
-    """Two files may both number their entries from 1; the later file's entries then take its name as well."""
-    taken: set[str | None] = set()
+    """Two files may both number their entries from 1. Neither keeps such an id, lest it pass from one to the other."""
+    uses = Counter(document.id for file in files.values() for document in file.documents if document.id is not None)
     for name, file in files.items():
         for document in file.documents:
-            yield document.replace(id=f"{name}#{document.id}") if document.id in taken else document
-        taken.update(document.id for document in file.documents if document.id is not None)
+            yield document.replace(id=f"{name}#{document.id}") if uses[document.id or ""] > 1 else document
 
 
 def _keywords(files: Mapping[str, _File], folder: Path) -> KeywordIndex | None:

@@ -1,7 +1,7 @@
 """Mail that waits to be sent, and what each recipient has been told."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import date, timedelta
 from pathlib import Path
@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 from sqlalchemy import text
-from sqlmodel import col, select, update
+from sqlmodel import col, delete, select, update
 
 from claimwatch.core.errors import StoreError
 from claimwatch.store.database import Store
 from claimwatch.store.tables import OutboxRow, ToldRow, now
 
 TURN_WAIT_SECONDS = 120.0
+_REFUSALS = 3
 _SENDER_LOCK = 0x6D61696C
 # Watchlists in different time zones can share a digest, so one night's mail may be filed under a neighbour.
 _NEIGHBOURS = timedelta(days=1)
@@ -55,6 +56,14 @@ def mark_sent(store: Store, item: Waiting) -> None:
 
 def mark_failed(store: Store, item: Waiting, error: str) -> None:
     _attempted(store, item, error=error)
+
+
+def abandon(store: Store, still_wanted: Collection[str]) -> list[str]:
+    """Drop the mail of addresses that keep being refused and are no longer wanted, and return those."""
+    refused = {item.recipient for item in waiting(store) if item.attempts >= _REFUSALS} - set(still_wanted)
+    with store.writing() as session:
+        session.exec(delete(OutboxRow).where(col(OutboxRow.recipient).in_(refused), col(OutboxRow.sent).is_(None)))
+    return sorted(refused)
 
 
 def covered(store: Store, recipient: str, night: date) -> set[str]:

@@ -3,9 +3,12 @@
 from sqlmodel import col, delete, select
 
 from claimwatch.core.claims import Claim, Query
+from claimwatch.core.types import Angle
 from claimwatch.store.database import Store
 from claimwatch.store.tables import QueryRow
 
+_SCOUTS = ""
+"""No source has this name. Its cursor says how far the scouts have come."""
 MOST_KEPT = 3
 """For one source, since each is asked again every night."""
 
@@ -28,3 +31,12 @@ def save(store: Store, source: str, query: Query, *, kept: bool = False) -> None
             row.kept = sum(other.kept for other in load(store, claim) if other.source == source) < MOST_KEPT
         row.cursor = query.cursor or row.cursor
         session.add(row)
+
+
+def scouted(store: Store, claim: Claim) -> str | None:
+    """What `note_scouted` was last given."""
+    return next((row.cursor for row in load(store, claim) if row.source == _SCOUTS), None)
+
+
+def note_scouted(store: Store, claim: Claim, news: str) -> None:
+    save(store, _SCOUTS, Query(text="", angle=Angle.AROUND, claim=claim, cursor=news))

@@ -87,6 +87,12 @@ def last_nights(store: Store) -> dict[tuple[str, str], date]:
         return {(watchlist, claim_id): night for watchlist, claim_id, night in rows}
 
 
+def last_arbiter(store: Store) -> str | None:
+    with store.reading() as session:
+        body = session.exec(select(RulingRow.body).order_by(col(RulingRow.id).desc()).limit(1)).first()
+    return str(json.loads(body).get("arbiter")) if body else None
+
+
 def night_before(store: Store, watchlists: Iterable[str], night: date) -> date | None:
     """The latest earlier night on which any of these watchlists was ruled."""
     query = select(func.max(RulingRow.as_of)).where(

@@ -114,3 +114,36 @@ def test_a_document_that_takes_a_side_is_not_also_counted_as_relaying():
     debunk = Document(text=f"{REPORTS[0]} {REFUTES[0]}", url="https://a.example/x")
     ruled = verdict(read(debunk, Mark(stance="reports", quote=REPORTS[0]), Mark(stance="refutes", quote=REFUTES[0])))
     assert [evidence.stance for evidence in ruled.evidence] == ["refutes"]
+
+
+def test_a_publisher_that_repeats_itself_has_spoken_again():
+    texts = [REFUTES[0], SUPPORTS[0], REFUTES[0]]
+    notices = [site("port", text, str(n), primary=True, published=f"2026-03-0{n}") for n, text in enumerate(texts, 1)]
+    assert label(*notices, site("a", SUPPORTS[1]), post("ana", SUPPORTS[2])) == "contradicted"
+    bulletins = [site("port", SUPPORTS[0], day, primary=True, published=f"2026-03-{day}") for day in ("01", "19")]
+    assert label(*bulletins, max_age_days=5) == "established"
+
+
+def test_an_agencys_new_story_outlives_its_old_one_but_a_late_copy_does_not():
+    old = site("a", f"ELWICK (Reuters) - {SUPPORTS[0]}", published="2026-03-01")
+    new = site("b", f"ELWICK (Reuters) - {SUPPORTS[1]}", published="2026-03-19")
+    assert label(old, new, max_age_days=5) == "unverified"
+    assert label(old, site("c", SUPPORTS[0], published="2026-03-19"), max_age_days=5) == "unsupported"
+
+
+def test_a_primary_confirmation_outlives_the_story_that_it_mentions():
+    story, retreat = (
+        site("times", SUPPORTS[0], published="2026-03-01"),
+        site("times", REFUTES[0], "b", published="2026-03-03"),
+    )
+    port = site("port", f"{SUPPORTS[1]} It was first reported by the Times.", primary=True, published="2026-03-02")
+    assert label(story, port, retreat) == "established"
+
+
+def test_a_retracted_copy_does_not_take_the_original_with_it():
+    copy = site("blog", SUPPORTS[0], retracted=True, published="2026-03-02")
+    assert label(site("a", SUPPORTS[0], published="2026-03-01"), copy) == "unverified"
+
+
+def test_a_retraction_in_one_source_counts_for_the_same_page_in_another():
+    assert label(site("a", SUPPORTS[0], id="1"), site("a", SUPPORTS[1], id="2", retracted=True)) == "unsupported"

@@ -14,7 +14,8 @@ def origins(*exhibits, **policy):
 @pytest.mark.parametrize(
     ("document", "voice"),
     [
-        ({"url": "https://news.bbc.co.uk/a"}, "bbc.co.uk"),
+        ({"url": "https://news.bbc.co.uk/a"}, "bbc.com"),
+        ({"url": "https://news.harbour.co.uk/a"}, "harbour.co.uk"),
         ({"url": "https://web.archive.org/web/2026id_/https://www.times.example/a"}, "times.example"),
         ({"url": "https://www-times-example.cdn.ampproject.org/c/s/www.times.example/a/amp"}, "times.example"),
         ({"url": "https://www.google.com/amp/s/amp.times.example/a"}, "times.example"),
@@ -165,3 +166,23 @@ def test_a_site_that_copies_a_post_adds_no_channel():
     posts = [post("ana", SUPPORTS[2], published="2026-03-01T10:00:00Z"), post("bo", SUPPORTS[3])]
     assert label(*posts, site("scraper", SUPPORTS[2], published="2026-03-01T11:00:00Z")) == "attributed"
     assert label(*posts, site("scraper", SUPPORTS[2])) == "attributed"
+
+
+@pytest.mark.parametrize("dressing", ["?smid=tw-share", "/index.html", "-other"])
+def test_a_post_that_links_to_the_publisher_adds_no_channel(dressing):
+    shared = post("ana", SUPPORTS[2], links=[f"https://spoof.example/story{dressing}"])
+    assert label(site("spoof", SUPPORTS[0]), shared) == "unverified"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "credits"),
+    [
+        ("wsj.com", "theguardian.com", ("", " It was first reported by the Wall Street Journal.")),
+        ("bbc.com", "bbc.co.uk", ("", "")),
+        ("a.example", "b.example", (" That is according to Reuters.",) * 2),
+    ],
+)
+def test_two_trusted_domains_with_one_source_between_them_are_one_origin(first, second, credits):
+    hosts = first, second
+    both = [read(Document(text=SUPPORTS[n] + credits[n], url=f"https://www.{hosts[n]}/a")) for n in (0, 1)]
+    assert label(*both, trusted=hosts) == "unverified"

@@ -66,6 +66,12 @@ def test_a_long_page_is_cut_to_what_bears_on_the_claim_with_its_neighbours():
     assert passages[0].key == passages[1].key
 
 
+def test_an_editors_note_is_shown_although_it_has_none_of_the_claims_words():
+    note = "Correction: this notice was published in error."
+    text = f"{note} {'Gardeners had a fine week. ' * 200}The Elwick bridge is closed."
+    assert note in passage_for("Elwick bridge closed", Document(text=text), 400).text
+
+
 def test_a_page_without_sentences_is_still_cut_to_size():
     text = "word " * 2000 + "Elwick bridge " + "word " * 2000
     passage = passage_for("Elwick bridge", Document(text=text), 400).text
@@ -79,6 +85,12 @@ def test_a_page_without_sentences_is_still_cut_to_size():
         ("The Elwick bridge is closed.", "Elwick's bridge has been shut.", False),
         ("It cost 1,200 pounds.", "It cost 1200 pounds.", False),
         ("Repairs will take six weeks.", "Repairs will take eight weeks.", True),
+        ("It cost £5m.", "It cost £5bn.", True),
+        ("Give 5 mg daily.", "Give 5 g daily.", True),
+        ("It was -5 degrees.", "It was 5 degrees.", True),
+        ("Tolls rose from 5 to 10.", "Tolls rose from 10 to 5.", True),
+        ("In 2026 tolls rose 5 percent.", "Tolls rose 5% in 2026.", False),
+        ("The bridge is safe.", "The bridge is unsafe.", True),
         ("It cost 4 million.", "It cost 4 billion.", True),
         ("The Elwick bridge is closed.", "The Norwick bridge is closed.", True),
         ("Ashby won the contract.", "Corvid won the contract.", True),
@@ -87,7 +99,7 @@ def test_a_page_without_sentences_is_still_cut_to_size():
     ],
 )
 def test_a_number_a_name_or_a_negation_keeps_assertions_apart(one, other, differ):
-    assert particulars.differ(one, other, {"repairs"}) is differ
+    assert particulars.differ(one, other, {"repairs", "tolls"}) is differ
 
 
 def test_only_sentences_that_stand_alone_become_assertions():

@@ -1,9 +1,10 @@
 """A claim followed from night to night."""
 
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
 
+from claimwatch.pipeline.checking import today
 from claimwatch.store import rulings
 from tests.core.exhibits import REFUTES, SUPPORTS
 from tests.support.desk import EXPERT, article, post
@@ -164,3 +165,58 @@ def test_an_outage_frees_no_place_for_a_document_passed_over(newsroom, model):
     newsroom.settings["sources"]["press"]["path"] = "missing.jsonl"
     assert newsroom.rule(2).evidence == first.evidence
     assert len(model.requests) == 1
+
+
+def test_an_emptied_corpus_moves_no_label(established, mail):
+    established.press = []
+    ruling = established.rule(2)
+    assert (*outcome(ruling), "press" in ruling.thin) == ("established", None, True)
+    assert "correction" not in mail.messages[-1]["Subject"].lower()
+
+
+def test_the_latest_word_of_a_primary_source_is_always_read(established):
+    def notice(day, text):
+        return {"url": f"https://port.example/notices#{day}", "text": text, "published": f"2026-03-{day:02}"}
+
+    established.settings["documents_per_claim"] = 3
+    established.press += [notice(day, f"Day {day}: the Elwick bridge is closed to traffic.") for day in range(2, 9)]
+    established.press.append(notice(9, "The Elwick bridge is no longer closed."))
+    assert established.rule(10).label == "contradicted"
+
+
+def test_what_was_passed_over_is_reconsidered_when_the_watchlist_changes(newsroom):
+    newsroom.settings["documents_per_claim"] = 1
+    newsroom.press = [article("a", SUPPORTS[0]), article("port", "The Elwick bridge is not closed.")]
+    assert newsroom.rule(1).label == "unverified"
+    newsroom.watchlist["primary"] = ["port.example"]
+    assert outcome(newsroom.rule(2)) == ("contradicted", "policy_changed")
+
+
+def test_a_correction_does_not_wait_for_the_arbiter(established, model, mail):
+    established.press[0]["retracted"] = True
+    established.posts, model.quota = [post("ana", SUPPORTS[2])], 0
+    assert established.rule(2).stale
+    assert "correction" in mail.messages[-1]["Subject"].lower()
+
+
+def test_a_mistyped_future_night_holds_back_no_correction(established, mail):
+    established.sweep(today() + timedelta(days=365))
+    established.press[0]["retracted"] = True
+    established.sweep(today())
+    assert "correction" in mail.messages[-1]["Subject"].lower()
+
+
+def test_a_reworded_claim_is_news_even_under_the_same_label(established, mail):
+    established.watchlist |= {"notify": "on_change", "claims": [{"id": "bridge", "claim": "Police closed the bridge."}]}
+    assert outcome(established.rule(2)) == ("established", None)
+    assert len(mail.messages) == 2
+
+
+@pytest.mark.slow
+def test_a_lost_key_is_not_a_change_of_arbiter(newsroom, model, monkeypatch):
+    del newsroom.settings["arbiter"]["model"]
+    newsroom.press = [article("times", SUPPORTS[0])]
+    first = newsroom.rule(1)
+    monkeypatch.delenv(model.key_env)
+    second = newsroom.rule(2)
+    assert (second.arbiter, second.evidence, second.usage.model_calls) == (first.arbiter, first.evidence, 0)

@@ -153,3 +153,26 @@ def test_a_sweep_that_fails_outright_tells_the_operator(newsroom, mail):
     with pytest.raises(Exception, match="not a database"), telling_operator(newsroom.config):
         newsroom.sweep(1)
     assert "not a database" in text_of(mail.to("operator@example.org")[0])
+
+
+def test_citations_that_could_not_be_checked_are_no_quiet_day(newsroom, x):
+    newsroom.rule(today())
+    x.elsewhere = lambda _: x.down()
+    check = newsroom.rule(today()).sources_checked[0]
+    assert (check.status, len(check.queries)) == ("partial", 3) and "could not be checked" in check.detail
+
+
+def test_claims_with_news_share_a_request_however_far_apart_they_are(newsroom, model):
+    newsroom.settings["arbiter"]["claims_per_request"] = 4
+    newsroom.watchlist["claims"] = [f"Pier{number}x sank{number}x." for number in range(20)]
+    newsroom.press = [article(f"s{number}", f"Pier{number}x sank{number}x.") for number in range(0, 20, 4)]
+    newsroom.sweep(1)
+    assert sorted(len(asked.claims) for asked in model.asked) == [1, 4]
+
+
+def test_a_refused_address_is_given_up_only_once_no_watchlist_names_it(newsroom, mail):
+    newsroom.watchlist["recipients"].append("typo@example.org")
+    mail.refuse["typo@example.org"] = "550 No such user"
+    assert not any(newsroom.sweep(night).complete for night in (1, 2, 3, 4))
+    newsroom.watchlist["recipients"].pop()
+    assert newsroom.sweep(5).complete

@@ -55,6 +55,7 @@ def test_a_rewording_keeps_its_id_and_code_refuses_a_wrong_merge(room, model):
 
 def test_an_assertion_that_no_document_makes_is_refused(room, model):
     invented = [
+        {"assertion": "The Elwick bridge repairs killed workers.", "document": "d1", "quote": SIX, "same_as": None},
         {"assertion": "The Elwick bridge repairs cost 9 million.", "document": "d1", "quote": SIX, "same_as": None},
         {"assertion": "The Elwick bridge repairs failed.", "document": "d1", "quote": "They failed.", "same_as": None},
         {"assertion": "The Elwick bridge repairs began.", "document": "d7", "quote": SIX, "same_as": None},
@@ -77,6 +78,28 @@ def test_when_drawing_fails_the_report_says_so_and_the_documents_wait(room, mode
     failed = room.sweep(1)
     assert "Elwick bridge repairs" in failed.edition.problems[0] and not failed.complete
     assert room.rule(2).claim == SIX
+
+
+def test_an_updated_page_yields_its_new_assertion(room):
+    room.rule(1)
+    room.posts[0]["text"] = EIGHT
+    assert EIGHT in by_text(room.sweep(2))
+
+
+def test_a_retired_fact_returns_when_its_source_is_retracted(room, mail):
+    room.posts, room.press, room.watchlist["primary"] = [], [article("port", SIX)], ["port.example"]
+    assert room.rule(1).label == "established"
+    assert room.sweep(5).edition.rulings == room.sweep(6).edition.rulings == []
+    room.press[0]["retracted"] = True
+    assert room.rule(7).change.cause == "source_retracted"
+    assert "correction" in mail.messages[-1]["Subject"].lower()
+
+
+def test_a_topics_scouts_are_not_paid_again_after_a_pause(room, model):
+    room.settings["arbiter"]["scouts"] = True
+    room.settings["budget"] = {"requests": 2}
+    room.sweep(1), room.sweep(2)
+    assert [asked.role for asked in model.asked][:3] == ["stream_scout", "record_scout", "assertions"]
 
 
 @pytest.mark.slow

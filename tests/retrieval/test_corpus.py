@@ -60,7 +60,7 @@ def test_a_folder_is_read_in_every_format_and_encoding(shelf):
     (shelf / ".hidden.txt").write_text(CLAIM)
     write(shelf / "a.jsonl", one=CLAIM, two=SALE)
     write(shelf / "b.jsonl", one=CLAIM)
-    assert names(corpus(shelf)) == {"deep/note.md", "old.TXT", "page.html", "one", "b.jsonl#one"}
+    assert names(corpus(shelf)) == {"deep/note.md", "old.TXT", "page.html", "a.jsonl#one", "b.jsonl#one"}
 
 
 @pytest.mark.parametrize("claim", ["埃尔威克大桥已经关闭", "Мост закрыт для движения", "Le péage a doublé"])
@@ -116,16 +116,14 @@ def test_threads_and_processes_share_one_index(shelf):
     assert other.returncode == 0
 
 
-def test_refresh_tells_of_edits_retractions_and_removals(shelf):
+def test_refresh_tells_of_edits_and_retractions_but_absence_is_not_deletion(shelf):
     path = write(shelf / "c.jsonl", edited=CLAIM, retracted=CLAIM, removed=CLAIM)
     held = [document.replace(source="library") for document in search(corpus(path))[0].documents]
     write(path, edited=SALE, retracted={"text": CLAIM, "retracted": True})
     today = corpus(path).refresh(held)
     assert today["library:edited"].text == SALE
     assert today["library:retracted"].retracted
-    assert today["library:removed"] is None
-    path.write_text(path.read_text() + '{"id": "removed", "text": ')
-    assert "library:removed" not in corpus(path).refresh(held)
+    assert "library:removed" not in today
 
 
 def test_a_reranker_that_cannot_be_had_leaves_the_keyword_search(shelf, monkeypatch):

@@ -1,15 +1,15 @@
-from datetime import date
 
 from sqlmodel import select
 
 from claimwatch.core.verdict import decide
-from claimwatch.pipeline.checking import check_all
+from claimwatch.pipeline.checking import check_all, today
 from claimwatch.pipeline.docket import Docket
 from claimwatch.store import documents, readings, rulings
 from claimwatch.store.tables import TextRow
 from tests.core.exhibits import SUPPORTS, claim, post, site
 from tests.support.desk import Newsroom, article
 from tests.support.newsroom import model  # noqa: F401
+from tests.support.services import KEY, Item, stand_in
 
 
 def stored_words(store):
@@ -44,18 +44,17 @@ def test_a_ruling_comes_back_whole_and_can_be_decided_again(url, tmp_path, model
         assert decide(claim(), rulings.exhibits(desk.store, ruling.serial)).evidence == ruling.evidence
 
 
-def test_erasing_a_post_leaves_its_words_in_no_table(url, tmp_path, model, monkeypatch):  # noqa: F811
+def test_erasing_a_deleted_post_leaves_its_words_in_no_table(url, tmp_path, model, monkeypatch):  # noqa: F811
     monkeypatch.setattr("claimwatch.retrieval.ranking.installed", lambda: False)
+    monkeypatch.setenv("X_BEARER_TOKEN", KEY)
     room = Newsroom(tmp_path, database_url=url, arbiter=model.settings)
-    room.posts = [article("ana", SUPPORTS[2], author="ana")]
     room.press = [article("times", SUPPORTS[0])]
-    first = room.rule(1)
-    room.posts = []
-    second = room.rule(2)
+    with stand_in("x", [Item(SUPPORTS[2])]) as x:
+        room.settings["sources"]["posts"] = x.settings
+        first = room.rule(today())
+        x.items.clear()
+        second = room.rule(today())
     assert (first.label, second.label, second.change.cause) == ("established", "unverified", "source_edited")
     with room.open() as desk:
         assert "turned around" not in stored_words(desk.store)
-        assert [e.quote for e in rulings.latest(desk.store, "harbour", "bridge", date(2026, 3, 1)).evidence] == [
-            SUPPORTS[0],
-            "",
-        ]
+        assert [e.quote for e in rulings.by_serial(desk.store, first.serial).evidence] == [SUPPORTS[0], ""]
