@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 from prefect import Flow, State, get_client
 from prefect.client.schemas.objects import FlowRun
 from prefect.states import Failed
@@ -18,6 +18,7 @@ from claimwatch.report import delivery
 from claimwatch.report.wording import count
 from claimwatch.settings.load import load_settings
 from claimwatch.store import runs
+from claimwatch.store.locks import sweep_lock
 
 log = logging.getLogger(__name__)
 
@@ -50,7 +51,7 @@ def report_crash(flow: Flow[..., Any], flow_run: FlowRun, state: State[Any]) -> 
 
 def close_dead_sweeps(desk: Desk) -> None:
     """A sweep on record as running while nobody holds the lock was killed. Marked failed, it can be resumed."""
-    with suppress(Timeout), FileLock(desk.settings.data_dir / "sweep.lock", blocking=False):
+    with suppress(Timeout), sweep_lock(desk.settings.data_dir):
         for run in runs.unfinished(desk.store, KIND):
             if run.status == "running":
                 runs.finish(desk.store, run.id, "failed", "its process was killed")

@@ -16,14 +16,13 @@ from prefect.exceptions import ObjectNotFound
 from prefect.states import Cancelled, Crashed
 from prefect.task_runners import ThreadPoolTaskRunner
 
-from claimwatch.flows import leases
 from claimwatch.flows.logs import tidy_logs
 from claimwatch.pipeline.crew import THREADS
 from claimwatch.pipeline.desk import open_desk
 from claimwatch.pipeline.run import Run, join_run
 from claimwatch.pipeline.sweeping import Sweep, work_through
 from claimwatch.settings.schema import ShardSettings
-from claimwatch.store import progress
+from claimwatch.store import leases, progress
 from claimwatch.tasks.steps import PrefectCrew
 
 log = logging.getLogger(__name__)
@@ -82,10 +81,10 @@ class _Offer:
     lease: str
     flow_run: UUID
     taken: bool = False
-    heartbeats: float = 0
+    heartbeats: int = 0
     heard: float = 0
 
-    def hear(self, taken: bool, heartbeats: float) -> None:
+    def hear(self, taken: bool, heartbeats: int) -> None:
         if heartbeats > self.heartbeats or (taken and not self.taken):
             self.taken, self.heartbeats, self.heard = True, heartbeats, time.monotonic()
 

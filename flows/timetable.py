@@ -7,12 +7,11 @@ from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from cronsim import CronSim
-from sqlmodel import col, select
 
 from claimwatch.pipeline.sweeping import KIND, Order
 from claimwatch.settings.watchlist import Watchlist
+from claimwatch.store import runs
 from claimwatch.store.database import Store
-from claimwatch.store.tables import RunRow
 
 
 @dataclass(frozen=True)
@@ -63,9 +62,5 @@ def ever_swept(store: Store, watchlists: Sequence[Watchlist]) -> bool:
 
 
 def _published(store: Store, since: datetime) -> list[Order]:
-    query = select(RunRow.request).where(
-        RunRow.kind == KIND, col(RunRow.status).in_(["done", "paused"]), col(RunRow.finished) >= since
-    )
-    with store.reading() as session:
-        orders = [Order.model_validate_json(request) for request in session.exec(query.distinct())]
+    orders = map(Order.model_validate_json, runs.requests_published(store, KIND, since))
     return [order for order in orders if order.email and not order.recipients]

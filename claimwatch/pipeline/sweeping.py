@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
 from claimwatch.core.claims import Claim
 from claimwatch.core.errors import ClaimwatchError, InputError
@@ -22,6 +22,7 @@ from claimwatch.settings.load import load_watchlists
 from claimwatch.settings.strict import unknown
 from claimwatch.settings.watchlist import Watchlist
 from claimwatch.store import progress, rulings, runs
+from claimwatch.store.locks import sweep_lock
 
 log = logging.getLogger(__name__)
 
@@ -144,10 +145,9 @@ def _covers(order: Order, earlier: Order) -> bool:
 
 @contextmanager
 def _only_sweep(desk: Desk, wait: bool) -> Iterator[None]:
-    """The operating system frees the lock when its holder dies, so a crash leaves nothing to clear."""
-    lock = FileLock(desk.settings.data_dir / "sweep.lock")
+    lock = sweep_lock(desk.settings.data_dir, wait=wait)
     try:
-        lock.acquire(blocking=wait)
+        lock.acquire()
     except Timeout:
         raise AlreadySweeping(
             f"another sweep is using {desk.settings.data_dir}; try again when it has finished"

@@ -3,7 +3,7 @@
 import json
 import secrets
 from collections.abc import Mapping
-from datetime import date
+from datetime import date, datetime
 from typing import Literal
 
 from sqlmodel import col, select, update
@@ -76,6 +76,13 @@ def unfinished(store: Store, kind: str) -> list[RunRow]:
     query = select(RunRow).where(RunRow.kind == kind, col(RunRow.status).in_(["running", "paused", "failed"]))
     with store.reading() as session:
         return list(session.exec(query.order_by(col(RunRow.started))))
+
+
+def requests_published(store: Store, kind: str, since: datetime) -> list[str]:
+    """What was asked of the runs that have got as far as a report since then."""
+    ended = col(RunRow.status).in_(["done", "paused"]), col(RunRow.finished) >= since
+    with store.reading() as session:
+        return list(session.exec(select(RunRow.request).where(RunRow.kind == kind, *ended).distinct()))
 
 
 def _set(store: Store, run: str, **values: object) -> None:

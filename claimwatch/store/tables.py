@@ -195,6 +195,15 @@ class SlotRow(SQLModel, table=True):
     held_until: float = 0
 
 
+class LeaseRow(SQLModel, table=True):
+    """A worker's leave to write on a shard's behalf."""
+
+    __tablename__ = "leases"
+
+    id: str = Field(primary_key=True)
+    heartbeats: int = 0
+
+
 class OutboxRow(SQLModel, table=True):
     __tablename__ = "outbox"
 

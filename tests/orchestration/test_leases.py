@@ -4,10 +4,10 @@ from dataclasses import replace
 import pytest
 from sqlmodel import select
 
-from claimwatch.flows import leases
 from claimwatch.pipeline.desk import open_desk
 from claimwatch.pipeline.run import join_run
 from claimwatch.pipeline.sweeping import open_sweep, order_for, plan, work_through
+from claimwatch.store import leases
 from claimwatch.store.tables import RulingRow
 from tests.orchestration.desks import BRIDGE, Stall, services, write_desk, write_watchlist
 from tests.support.prefect import PATIENCE, eventually

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 from sqlalchemy import text
 from sqlmodel import Session, col, select
 
@@ -16,6 +16,7 @@ from claimwatch.core.errors import InputError, StoreError
 from claimwatch.core.text import words
 from claimwatch.store import documents, holdings, texts
 from claimwatch.store.database import Store
+from claimwatch.store.locks import sweep_lock
 from claimwatch.store.retention.erasing import ECHO_WORDS, Echoes, scrub_traces
 from claimwatch.store.tables import DocumentRow
 
@@ -91,7 +92,7 @@ def _rewrite_file(store: Store) -> None:
 @contextmanager
 def _between_sweeps(data_dir: Path) -> Iterator[None]:
     """A sweep that has the text in memory would store its quotes again."""
-    lock = FileLock(data_dir / "sweep.lock")
+    lock = sweep_lock(data_dir)
     try:
         lock.acquire(blocking=False)
     except Timeout:

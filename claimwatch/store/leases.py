@@ -10,11 +10,8 @@ from sqlmodel import Session, col, delete, select
 
 from claimwatch.core.errors import StoreError
 from claimwatch.store.database import LOCK_WAIT_SECONDS, Store
-from claimwatch.store.tables import SlotRow
+from claimwatch.store.tables import LeaseRow
 
-# A lease is a row among the services' slots, whose `next_turn` counts its holder's heartbeats.
-_PREFIX = "lease "
-_IS_LEASE = col(SlotRow.service).startswith(_PREFIX)
 # A machine that vanishes in mid-transaction must lose the writers' lock before the others tire of waiting for it.
 _GIVE_UP_LOCK = f"SET LOCAL idle_in_transaction_session_timeout = {round(LOCK_WAIT_SECONDS * 1000 * 2 / 3)}"
 
@@ -25,22 +22,22 @@ class Revoked(StoreError):
 
 
 def grant(store: Store) -> str:
-    lease = _PREFIX + secrets.token_hex(6)
+    lease = secrets.token_hex(6)
     with store.writing() as session:
-        session.add(SlotRow(service=lease))
+        session.add(LeaseRow(id=lease))
     return lease
 
 
 def revoke(store: Store, lease: str | None = None) -> None:
     """One lease, or all. Writers take turns, so once this returns the holder can store nothing more."""
     with store.writing() as session:
-        session.exec(delete(SlotRow).where(col(SlotRow.service) == lease if lease else _IS_LEASE))
+        session.exec(delete(LeaseRow).where(col(LeaseRow.id) == lease) if lease else delete(LeaseRow))
 
 
-def heartbeats(store: Store) -> dict[str, float]:
+def heartbeats(store: Store) -> dict[str, int]:
     """By standing lease. They are counted, not timed, so no two machines' clocks need agree."""
     with store.reading() as session:
-        return dict(session.exec(select(SlotRow.service, SlotRow.next_turn).where(_IS_LEASE)).all())
+        return dict(session.exec(select(LeaseRow.id, LeaseRow.heartbeats)).all())
 
 
 @contextmanager
@@ -76,11 +73,11 @@ class _Fenced(Store):
             if not session.info.get(self._lease):
                 if not self.is_sqlite:
                     session.connection().execute(text(_GIVE_UP_LOCK))
-                if session.get(SlotRow, self._lease) is None:
+                if session.get(LeaseRow, self._lease) is None:
                     raise Revoked
                 session.info[self._lease] = True
             yield session
 
     def beat(self) -> None:
         with self.writing() as session:
-            session.get_one(SlotRow, self._lease).next_turn += 1
+            session.get_one(LeaseRow, self._lease).heartbeats += 1
