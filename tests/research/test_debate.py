@@ -1,11 +1,9 @@
 import json
 import threading
-from argparse import Namespace
 
 import pytest
 
 from claimwatch.cli import main
-from claimwatch.cli.evaluate import evaluate
 from claimwatch.core.claims import Claim
 from claimwatch.pipeline.run import start_run
 from claimwatch.research.debate import MOST_ROUNDS
@@ -206,8 +204,7 @@ def test_eval_reports_standard_against_deep_with_accuracy_beside_cost(library, s
     server.always["planner"] = questions(("Quince?", "against"))
     cases = library.folder / "cases.jsonl"
     cases.write_text(json.dumps({"id": "bridge", "claim": CLAIM, "gold": "disputed"}))
-    options = {"deep": True, "direct": False, "json": False, "plot": None, "rulings": None}
-    assert evaluate(Namespace(cases=cases, config=library.config, **options)) == 0
+    assert main(["eval", str(cases), "--deep", "--config", str(library.config)]) == 0
     standard, deep = (line.split() for line in capsys.readouterr().out.splitlines()[-3:-1])
     assert (standard[:2], deep[:2]) == (["standard", "0.000"], ["deep", "1.000"])
     assert int(standard[-4]) == 1 < int(deep[-4])
