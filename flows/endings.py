@@ -5,7 +5,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from filelock import Timeout
 from prefect import Flow, State, get_client
 from prefect.client.schemas.objects import FlowRun
 from prefect.states import Failed
@@ -18,7 +17,7 @@ from claimwatch.report import delivery
 from claimwatch.report.wording import count
 from claimwatch.settings.load import load_settings
 from claimwatch.store import runs
-from claimwatch.store.locks import sweep_lock
+from claimwatch.store.locks import AlreadySweeping, only_sweep
 
 log = logging.getLogger(__name__)
 
@@ -51,7 +50,7 @@ def report_crash(flow: Flow[..., Any], flow_run: FlowRun, state: State[Any]) -> 
 
 def close_dead_sweeps(desk: Desk) -> None:
     """A sweep on record as running while nobody holds the lock was killed. Marked failed, it can be resumed."""
-    with suppress(Timeout), sweep_lock(desk.settings.data_dir):
+    with suppress(AlreadySweeping), only_sweep(desk.store, desk.settings.data_dir):
         for run in runs.unfinished(desk.store, KIND):
             if run.status == "running":
                 runs.finish(desk.store, run.id, "failed", "its process was killed")

@@ -17,7 +17,7 @@ from claimwatch.pipeline.desk import Desk
 from claimwatch.pipeline.docket import Docket
 from claimwatch.pipeline.ruling import unruled
 from claimwatch.pipeline.run import Run, describe
-from claimwatch.pipeline.sweeping import Agenda, AlreadySweeping, Sweep
+from claimwatch.pipeline.sweeping import Agenda, Sweep
 from claimwatch.report import delivery
 from claimwatch.report.edition import Edition, Section
 from claimwatch.report.files import write_reports
@@ -25,6 +25,7 @@ from claimwatch.settings.load import load_settings, load_watchlists
 from claimwatch.settings.values import bare_address
 from claimwatch.settings.watchlist import Watchlist
 from claimwatch.store import ledger, outages, outbox, progress, retention, reviews, rulings, trace
+from claimwatch.store.locks import AlreadySweeping
 
 log = logging.getLogger(__name__)
 

@@ -7,10 +7,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 
-from filelock import Timeout
-
 from claimwatch.core.claims import Claim
-from claimwatch.core.errors import ClaimwatchError, InputError
+from claimwatch.core.errors import InputError
 from claimwatch.core.types import Frozen
 from claimwatch.pipeline.crew import Crew
 from claimwatch.pipeline.desk import Desk
@@ -22,15 +20,11 @@ from claimwatch.settings.load import load_watchlists
 from claimwatch.settings.strict import unknown
 from claimwatch.settings.watchlist import Watchlist
 from claimwatch.store import progress, rulings, runs
-from claimwatch.store.locks import sweep_lock
+from claimwatch.store.locks import only_sweep
 
 log = logging.getLogger(__name__)
 
 KIND = "sweep"
-
-
-class AlreadySweeping(ClaimwatchError):
-    pass
 
 
 class Order(Frozen):
@@ -94,7 +88,7 @@ def open_sweep(
     """A paused or interrupted run of the same order is taken up where it stopped."""
     loaded, problems = load_watchlists(desk.settings)
     watchlists = [watchlist for watchlist in loaded if watchlist.name in order.nights]
-    with _only_sweep(desk, wait):
+    with only_sweep(desk.store, desk.settings.data_dir, wait=wait):
         unfinished = {row.id: Order.model_validate_json(row.request) for row in runs.unfinished(desk.store, KIND)}
         if run_id := next((name for name, earlier in unfinished.items() if earlier == order), None):
             runs.reopen(desk.store, run_id)
@@ -141,18 +135,3 @@ def work_through(run: Run, positions: range) -> None:
 
 def _covers(order: Order, earlier: Order) -> bool:
     return all(order.nights.get(name, date.min) >= night for name, night in earlier.nights.items())
-
-
-@contextmanager
-def _only_sweep(desk: Desk, wait: bool) -> Iterator[None]:
-    lock = sweep_lock(desk.settings.data_dir, wait=wait)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise AlreadySweeping(
-            f"another sweep is using {desk.settings.data_dir}; try again when it has finished"
-        ) from None
-    try:
-        yield
-    finally:
-        lock.release()

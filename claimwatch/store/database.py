@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
-from sqlalchemy import Engine, event, make_url, text
+from sqlalchemy import Connection, Engine, event, make_url, text
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
 from sqlmodel import Session, create_engine
 
@@ -67,6 +67,12 @@ class Store:
                 session.commit()
             finally:
                 self._thread.session = None
+
+    @contextmanager
+    def connection_apart(self) -> Iterator[Connection]:
+        """Outside any transaction, so it may be held for hours."""
+        with self._explained(), self._engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+            yield connection
 
     @property
     def is_sqlite(self) -> bool:

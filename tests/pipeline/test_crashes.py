@@ -51,8 +51,13 @@ def test_a_sweep_killed_at_twenty_seeded_points_and_while_mailing(newsroom, mode
     newsroom.watchlist |= {"claims": [BRIDGE, "The island ferry sails hourly."], "topics": ["bridge repairs"]}
     newsroom.watchlist |= {"recipients": [EXPERT, EDITOR], "primary": ["port.example"]}
     newsroom.press = [article("port", SUPPORTS[0])]
-    written = {"assertion": REPAIRS, "document": "d1", "quote": REPAIRS, "same_as": None}
-    model.always["assertions"] = {"assertions": [written]}
+    model.always["assertions"] = lambda asked: {
+        "assertions": [
+            {"assertion": text, "document": label.split()[1], "quote": text, "same_as": None}
+            for label, text in asked.data
+            if label.startswith("document") and text == REPAIRS
+        ]
+    }
     newsroom.sweep(1)
     newsroom.press = [article("port", REFUTES[0]), article("times", "The island ferry sails hourly now.")]
     newsroom.posts = [post("ana", REPAIRS), post("bo", SUPPORTS[2])]

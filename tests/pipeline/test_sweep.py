@@ -4,7 +4,8 @@ import pytest
 
 from claimwatch.pipeline.checking import today
 from claimwatch.pipeline.publishing import telling_operator
-from claimwatch.pipeline.sweeping import AlreadySweeping, open_sweep, order_for
+from claimwatch.pipeline.sweeping import open_sweep, order_for
+from claimwatch.store.locks import AlreadySweeping
 from tests.core.exhibits import SUPPORTS
 from tests.support.desk import BRIDGE, EXPERT, article, post
 from tests.support.mail import html_of, text_of

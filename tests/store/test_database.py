@@ -11,6 +11,7 @@ from claimwatch.core.documents import Document
 from claimwatch.core.errors import InputError, StoreError
 from claimwatch.store import documents, ledger
 from claimwatch.store.database import Store
+from claimwatch.store.locks import AlreadySweeping, only_sweep
 from claimwatch.store.slots import SharedSlots
 from claimwatch.store.tables import LedgerRow, TextRow
 
@@ -78,6 +79,14 @@ def test_a_bad_address_never_shows_its_password(tmp_path):
         with pytest.raises((InputError, StoreError)) as failure:
             Store(address)
         assert "hunter22" not in str(failure.value)
+
+
+def test_one_sweep_at_a_time(store, url, tmp_path):
+    with closing(Store(url)) as other:
+        with only_sweep(store, tmp_path), pytest.raises(AlreadySweeping), only_sweep(other, tmp_path):
+            pass
+        with only_sweep(other, tmp_path, wait=True):
+            pass
 
 
 def test_workers_share_a_services_pace_and_its_holds(store, url):

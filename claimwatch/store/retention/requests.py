@@ -3,11 +3,10 @@
 import json
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from filelock import Timeout
 from sqlalchemy import text
 from sqlmodel import Session, col, select
 
@@ -16,7 +15,7 @@ from claimwatch.core.errors import InputError, StoreError
 from claimwatch.core.text import words
 from claimwatch.store import documents, holdings, texts
 from claimwatch.store.database import Store
-from claimwatch.store.locks import sweep_lock
+from claimwatch.store.locks import AlreadySweeping, only_sweep
 from claimwatch.store.retention.erasing import ECHO_WORDS, Echoes, scrub_traces
 from claimwatch.store.tables import DocumentRow
 
@@ -31,7 +30,7 @@ class Erased(NamedTuple):
 
 def erase_on_request(store: Store, name: str, data_dir: Path, cache_dir: Path) -> Erased:
     """Every version of the documents with this key or address. Asking again finishes what a failure left."""
-    with _between_sweeps(data_dir):
+    with _between_sweeps(store, data_dir):
         with store.reading() as session:
             keys = _keys(session, name.strip())
             digests = set(session.exec(select(DocumentRow.sha256).where(col(DocumentRow.key).in_(keys))))
@@ -90,15 +89,12 @@ def _rewrite_file(store: Store) -> None:
 
 
 @contextmanager
-def _between_sweeps(data_dir: Path) -> Iterator[None]:
+def _between_sweeps(store: Store, data_dir: Path) -> Iterator[None]:
     """A sweep that has the text in memory would store its quotes again."""
-    lock = sweep_lock(data_dir)
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        log.info("Waiting for the sweep to finish.")
-        lock.acquire()
-    try:
+    with ExitStack() as held:
+        try:
+            held.enter_context(only_sweep(store, data_dir))
+        except AlreadySweeping:
+            log.info("Waiting for the sweep to finish.")
+            held.enter_context(only_sweep(store, data_dir, wait=True))
         yield
-    finally:
-        lock.release()
