@@ -15,6 +15,7 @@ from claimwatch.pipeline.publishing import Published
 from claimwatch.pipeline.sweeping import KIND
 from claimwatch.report import delivery
 from claimwatch.report.wording import count
+from claimwatch.research import publishing as research
 from claimwatch.settings.load import load_settings
 from claimwatch.store import runs
 from claimwatch.store.locks import AlreadySweeping, only_sweep
@@ -27,7 +28,7 @@ _LONGEST_MESSAGE = 1000
 def flag_incomplete(flow: Flow[..., Any], flow_run: FlowRun, state: State[Any]) -> None:
     """An on_completion hook. The caller still gets the result, which failing the flow itself would withhold."""
     published = state.result()
-    if isinstance(published, Published) and not published.complete:
+    if isinstance(published, Published | research.Published) and not published.complete:
         incomplete: State[Any] = Failed(name="Incomplete", message=_shortfall(published)[:_LONGEST_MESSAGE])
         with get_client(sync_client=True) as client:
             client.set_flow_run_state(flow_run.id, incomplete, force=True)
@@ -56,7 +57,9 @@ def close_dead_sweeps(desk: Desk) -> None:
                 runs.finish(desk.store, run.id, "failed", "its process was killed")
 
 
-def _shortfall(published: Published) -> str:
+def _shortfall(published: Published | research.Published) -> str:
+    if isinstance(published, research.Published):
+        return published.shortfall
     edition = published.edition
     unruled = sum(ruling.error is not None for ruling in edition.rulings)
     parts = [f"{count(unruled, 'claim')} not ruled."] if unruled else []

@@ -1,17 +1,21 @@
 """Deep checks and research reports."""
 
 from datetime import date
+from typing import Any
 
 from prefect import flow
 from prefect.runtime import flow_run
 from prefect.task_runners import ThreadPoolTaskRunner
 
 from claimwatch.core.claims import Claim
+from claimwatch.flows import forms
+from claimwatch.flows.endings import flag_incomplete
+from claimwatch.flows.logs import tidy_logs
 from claimwatch.pipeline.crew import THREADS
 from claimwatch.pipeline.desk import Desk, open_desk
 from claimwatch.pipeline.run import Run
 from claimwatch.research import nightly
-from claimwatch.research.orders import open_inquiry, order_for, resumable, start
+from claimwatch.research.orders import Kind, open_inquiry, order_for, resumable, start
 from claimwatch.research.publishing import Published
 from claimwatch.tasks.research import rule_and_report, take_step
 from claimwatch.tasks.steps import PrefectCrew, show_report
@@ -26,7 +30,13 @@ def _run_name() -> str:
     return " ".join(text.split()[:_WORDS_IN_NAME]) or "untitled"
 
 
-@flow(name="claimwatch-research", flow_run_name=_run_name, task_runner=ThreadPoolTaskRunner(max_workers=THREADS))
+_CONDUCT: dict[str, Any] = {
+    "task_runner": ThreadPoolTaskRunner(max_workers=THREADS),
+    "on_completion": [flag_incomplete],
+}
+
+
+@flow(name="claimwatch-research", flow_run_name=_run_name, **_CONDUCT)
 def research(
     config: str,
     topic: str,
@@ -43,11 +53,10 @@ def research(
         watchlist: Judge by this watchlist's lists and rules, and search its sources.
         recipients: Who gets the report by email. Nobody if empty.
     """
-    with open_desk(config) as desk:
-        return _carry_out(desk, start(desk, order_for(desk, "research", topic, as_of, watchlist, recipients or ())))
+    return _begin(config, "research", topic, as_of, watchlist, recipients)
 
 
-@flow(name="claimwatch-deep-check", flow_run_name=_run_name, task_runner=ThreadPoolTaskRunner(max_workers=THREADS))
+@flow(name="claimwatch-deep-check", flow_run_name=_run_name, **_CONDUCT)
 def deep_check(
     config: str,
     claim: str,
@@ -64,15 +73,10 @@ def deep_check(
         watchlist: Judge by this watchlist's lists and rules, and search its sources.
         recipients: Who gets the report by email. Nobody if empty.
     """
-    with open_desk(config) as desk:
-        return _carry_out(desk, start(desk, order_for(desk, "deep", claim, as_of, watchlist, recipients or ())))
+    return _begin(config, "deep", claim, as_of, watchlist, recipients)
 
 
-@flow(
-    name="claimwatch-resume-research",
-    flow_run_name="resume {run}",
-    task_runner=ThreadPoolTaskRunner(max_workers=THREADS),
-)
+@flow(name="claimwatch-resume-research", flow_run_name="Resume {run}", **_CONDUCT)
 def resume(config: str, run: str, model: str | None = None) -> Published:
     """Finish a paused or interrupted deep check or piece of research.
 
@@ -81,6 +85,7 @@ def resume(config: str, run: str, model: str | None = None) -> Published:
         run: The run's id, as its report prints it.
         model: Another model for what is left, such as local or groq:llama-3.3-70b-versatile.
     """
+    tidy_logs()
     with open_desk(config) as desk:
         return _carry_out(desk, resumable(desk, run), model)
 
@@ -88,6 +93,16 @@ def resume(config: str, run: str, model: str | None = None) -> Published:
 def deepen(run: Run, claim: Claim) -> None:
     """A deep check in place of the standard pass, inside a sweep's own run and budget."""
     nightly.deepen(run, claim, take_step)
+
+
+def _begin(
+    config: str, kind: Kind, text: str, as_of: date | None, watchlist: str | None, recipients: list[str] | None
+) -> Published:
+    tidy_logs()
+    readers = forms.addresses(recipients)
+    with open_desk(config) as desk:
+        order = order_for(desk, kind, text, as_of, (watchlist or "").strip() or None, readers)
+        return _carry_out(desk, start(desk, order))
 
 
 def _carry_out(desk: Desk, run: str, model: str | None = None) -> Published:

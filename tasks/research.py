@@ -9,7 +9,7 @@ from claimwatch.research import workflow
 from claimwatch.research.conclusion import conclude
 from claimwatch.research.inquiry import Inquiry
 from claimwatch.research.publishing import Published, publish
-from claimwatch.tasks.steps import _unwalked
+from claimwatch.tasks.steps import unwalked
 
 
 @task(name="research step", task_run_name="{speaker}", cache_policy=NO_CACHE)
@@ -23,8 +23,8 @@ def _finish(inquiry: Inquiry, recipients: Sequence[str]) -> Published:
 
 
 def take_step(inquiry: Inquiry) -> None:
-    _step(workflow.speaker(inquiry), _unwalked(inquiry))
+    _step(workflow.speaker(inquiry), unwalked(inquiry))
 
 
 def rule_and_report(inquiry: Inquiry, recipients: Sequence[str] = ()) -> Published:
-    return _finish(_unwalked(inquiry), recipients)
+    return _finish(unwalked(inquiry), recipients)

@@ -67,6 +67,3 @@ class PrefectCrew:
 def unwalked(argument: object) -> Any:
     """Prefect would otherwise search, and copy, everything that an argument refers to."""
     return quote(argument)
-
-
-_unwalked = unwalked

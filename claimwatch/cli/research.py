@@ -31,14 +31,15 @@ def register(commands: Commands) -> None:
 
 
 def research(arguments: argparse.Namespace) -> int:
+    from claimwatch.flows import forms
     from claimwatch.pipeline.desk import open_desk
     from claimwatch.research.orders import order_for
 
-    asked = arguments.topic, arguments.as_of, arguments.watchlist, arguments.to
+    asked = arguments.topic, arguments.as_of, arguments.watchlist, list(forms.addresses(arguments.to))
     with open_desk(config_of(arguments)) as desk:
         # Prefect takes seconds to start, and a mistake need not wait for it.
         order_for(desk, "research", *asked)
-        prepare_prefect(desk.settings.data_dir)
+        prepare_prefect(desk.settings.data_dir, desk.settings.retention_days)
         from claimwatch.flows import research as flows
 
         return _present(desk, flows.research(str(desk.config), *asked), arguments.json)
@@ -61,7 +62,7 @@ def resume_inquiry(desk: "Desk", run: str, model: str | None, as_json: bool) -> 
     from claimwatch.research.orders import resumable
 
     run = resumable(desk, run)
-    prepare_prefect(desk.settings.data_dir)
+    prepare_prefect(desk.settings.data_dir, desk.settings.retention_days)
     from claimwatch.flows import research as flows
 
     return _present(desk, flows.resume(str(desk.config), run, model), as_json)
@@ -71,7 +72,7 @@ def deep_check(desk: "Desk", arguments: argparse.Namespace) -> int:
     from claimwatch.research.orders import order_for
 
     order_for(desk, "deep", arguments.claim, arguments.as_of, arguments.watchlist)
-    prepare_prefect(desk.settings.data_dir)
+    prepare_prefect(desk.settings.data_dir, desk.settings.retention_days)
     from claimwatch.flows import research as flows
 
     published = flows.deep_check(str(desk.config), arguments.claim, arguments.as_of, arguments.watchlist)

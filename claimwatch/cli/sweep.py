@@ -39,7 +39,7 @@ def sweep(arguments: argparse.Namespace) -> int:
     # Prefect takes seconds to start, and a mistake in the settings need not wait for it.
     with telling_operator(config, email), open_desk(config) as desk:
         order_for(desk, arguments.watchlist)
-    prepare_prefect(desk.settings.data_dir)
+    prepare_prefect(desk.settings.data_dir, desk.settings.retention_days)
     from claimwatch.flows import sweep as flows
 
     return conclude(flows.sweep(str(desk.config), arguments.watchlist, arguments.as_of, email=email), arguments.json)
@@ -55,7 +55,7 @@ def resume(arguments: argparse.Namespace) -> int:
         if runs.get(desk.store, arguments.run).kind in KINDS:
             return resume_inquiry(desk, arguments.run, arguments.model, arguments.json)
         order_of(desk, arguments.run)
-    prepare_prefect(desk.settings.data_dir)
+    prepare_prefect(desk.settings.data_dir, desk.settings.retention_days)
     from claimwatch.flows import sweep as flows
 
     return conclude(flows.resume(str(desk.config), arguments.run, arguments.model), arguments.json)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from claimwatch.core.types import Frozen
 from claimwatch.evaluation.gold import Gold
-from claimwatch.evaluation.running import _retrieved, scratch_run
+from claimwatch.evaluation.running import retrieved, scratch_run
 from claimwatch.evaluation.scores import Outcome, Scores, score
 from claimwatch.pipeline.checking import docket_for
 from claimwatch.pipeline.desk import Desk
@@ -28,7 +28,7 @@ def evaluate_deep(desk: Desk, labelled: Sequence[tuple[Case, Gold]]) -> Depth:
     with scratch_run(desk) as run:
         started = time.perf_counter()
         for conclusion, docket, (_, gold) in zip(debate_each(run, dockets), dockets, labelled, strict=True):
-            outcomes.append(Outcome(gold, conclusion.rulings["claim"], _retrieved(docket)))
+            outcomes.append(Outcome(gold, conclusion.rulings["claim"], retrieved(docket)))
             rounds += conclusion.board.rounds
             endings[conclusion.ending.value] += 1
         scores = score(outcomes, time.perf_counter() - started)

@@ -46,7 +46,7 @@ def evaluate(
         started = time.perf_counter()
         to_judge, judged = tee(docket_for(case) for case, _ in labelled)
         for ruling, docket, (_, gold) in zip(judge(run, to_judge), judged, labelled, strict=True):
-            outcomes.append(Outcome(gold, ruling.replace(serial=None), _retrieved(docket)))
+            outcomes.append(Outcome(gold, ruling.replace(serial=None), retrieved(docket)))
             on_ruling(outcomes[-1].ruling)
             if direct:
                 asked.append((gold, docket.claim, [page.passage for page in pages(run, docket)]))
@@ -57,5 +57,5 @@ def evaluate(
         return scores.replace(direct=score_verdicts(answers))
 
 
-def _retrieved(docket: Docket) -> frozenset[str]:
+def retrieved(docket: Docket) -> frozenset[str]:
     return frozenset(document.name for document in [*docket.given, *(held.document for held in docket.held.values())])

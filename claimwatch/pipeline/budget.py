@@ -37,6 +37,8 @@ class RunMeter:
         self._lock = threading.Lock()
         self._by_claim: dict[str, Usage] = {}
         self._unwritten: list[ChargeRow | EventRow] = []
+        self.ceiling_reached = False
+        """Tells a spent budget from a request to pause, since both raise BudgetSpent."""
 
     @property
     def strained(self) -> bool:
@@ -56,6 +58,7 @@ class RunMeter:
     def paused(self) -> str | None:
         """Why no new work may start, if so."""
         if self._ceilings.minutes is not None and self._minutes() >= self._ceilings.minutes:
+            self.ceiling_reached = True
             self.pause(f"the ceiling of {self._ceilings.minutes:g} minutes was reached")
         return runs.pause_reason(self._store, self._run)
 
@@ -113,6 +116,7 @@ class RunMeter:
             while over := self._add(wanted, within_ceilings=True):
                 # Reservations are upper bounds, so a call still in flight may yet leave room. Requests never do.
                 if not self._in_flight or over == "requests":
+                    self.ceiling_reached = True
                     raise BudgetSpent(_refusal(over, getattr(self._ceilings, over), wanted))
                 self._settled.wait()
             self._in_flight.append(wanted)

@@ -64,9 +64,11 @@ def _withdrawn_since(run: Run, claim: Claim, last: Ruling) -> list[Exclusion]:
 
 
 def _store(run: Run, docket: Docket) -> Ruling:
-    exhibits, inputs = _exhibits(run, docket)
+    exhibits, inputs = exhibits_of(run, docket)
     verdict = decide(docket.claim, exhibits)
     estimate = confidence.estimate(verdict.evidence, run.credibility)
+    # The calibration was fitted with every origin and reader at full weight.
+    weighted = any(run.credibility.get(name, 1) != 1 for e in verdict.evidence for name in (e.origin, e.read_by))
     strays = [
         Exclusion(document=name[:_LONGEST_NAME], why=Why.UNKNOWN_DOCUMENT)
         for name in dict.fromkeys(docket.unknown_documents)
@@ -80,7 +82,7 @@ def _store(run: Run, docket: Docket) -> Ruling:
         reason=verdict.reason,
         confidence=estimate.value,
         interval=estimate.interval,
-        calibrated=estimate.calibrated,
+        calibrated=estimate.calibrated and not weighted,
         evidence=verdict.evidence,
         excluded=(*verdict.excluded, *strays),
         change=_change(run, docket, exhibits, verdict),
@@ -89,7 +91,8 @@ def _store(run: Run, docket: Docket) -> Ruling:
     )
     if same_night and same_night.label is ruling.label:
         ruling = ruling.replace(change=same_night.change)
-        if _findings(same_night) == _findings(ruling):
+        rebutted_since = docket.claim.deep and same_night.confidence != ruling.confidence
+        if _findings(same_night) == _findings(ruling) and not rebutted_since:
             return same_night.replace(usage=ruling.usage, run=run.id)
     if docket.given:
         documents.save(run.store, docket.given)
@@ -112,7 +115,7 @@ def _heading(run: Run, docket: Docket) -> dict[str, Any]:
     }
 
 
-def _exhibits(run: Run, docket: Docket) -> tuple[list[Exhibit], list[Input]]:
+def exhibits_of(run: Run, docket: Docket) -> tuple[list[Exhibit], list[Input]]:
     keys = {page.document.key: page.reading_key for page in pages(run, docket)}
     stored = readings.by_key(run.store, keys.values())
     struck = set() if docket.sealed else reviews.struck(run.store, docket.claim.key)

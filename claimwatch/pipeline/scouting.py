@@ -65,28 +65,28 @@ class Open(BaseModel):
 
 
 @dataclass(frozen=True)
-class _Scout:
+class Scout:
     role: Role
     channel: Channel
     tools: Mapping[str, type[BaseModel]]
 
 
 _SCOUTS = (
-    _Scout(Role("stream scout", Tier.CHEAP, "stream_scout.md", 400), Channel.STREAM, {"search": Search}),
-    _Scout(Role("record scout", Tier.CHEAP, "record_scout.md", 400), Channel.RECORD, {"search": Search, "open": Open}),
+    Scout(Role("stream scout", Tier.CHEAP, "stream_scout.md", 400), Channel.STREAM, {"search": Search}),
+    Scout(Role("record scout", Tier.CHEAP, "record_scout.md", 400), Channel.RECORD, {"search": Search, "open": Open}),
 )
 
 
 @dataclass(frozen=True)
-class _Plan:
+class Plan:
     requests: int
     """For both scouts together, corrections included."""
     actions: int
     """In one turn."""
 
 
-_USUAL = _Plan(requests=3, actions=3)
-_STRAINED = _Plan(requests=2, actions=1)
+_USUAL = Plan(requests=3, actions=3)
+_STRAINED = Plan(requests=2, actions=1)
 
 
 def scout(models: Models, meter: Meter, claim: Claim, tools: Tools, seen: Sequence[Document]) -> list[GoodQuery]:
@@ -94,7 +94,7 @@ def scout(models: Models, meter: Meter, claim: Claim, tools: Tools, seen: Sequen
 
     A model's failure ends the scouting and nothing else. BudgetSpent passes through.
     """
-    expedition = _Expedition(models, meter, claim, tools, _STRAINED if meter.strained else _USUAL)
+    expedition = Expedition(models, meter, claim, tools, _STRAINED if meter.strained else _USUAL)
     expedition.hold(seen)
     scouts = [each for each in _SCOUTS if each.channel in tools.sources.values()]
     requests = expedition.plan.requests
@@ -109,14 +109,14 @@ def scout(models: Models, meter: Meter, claim: Claim, tools: Tools, seen: Sequen
 
 
 @dataclass
-class _Expedition:
+class Expedition:
     """What the scouts have found and tried for one claim. Each turn is told this afresh, with no transcript."""
 
     models: Models
     meter: Meter
     claim: Claim
     tools: Tools
-    plan: _Plan
+    plan: Plan
     hits: dict[str, Document] = field(default_factory=dict)
     shown: set[str] = field(default_factory=set)
     opened: set[str] = field(default_factory=set)
@@ -124,7 +124,7 @@ class _Expedition:
     """How many new hits each source and query brought."""
     good: list[GoodQuery] = field(default_factory=list)
 
-    def run(self, scout: _Scout, turns: int, requests: int) -> int:
+    def run(self, scout: Scout, turns: int, requests: int) -> int:
         """Take up to `turns` turns and one correction, within `requests`. Returns the number of requests used."""
         problems: list[str] = []
         corrected = False
@@ -145,7 +145,7 @@ class _Expedition:
             self.hits[f"h{len(self.hits) + 1}"] = document
         return len(new)
 
-    def _turn(self, scout: _Scout, earlier: Sequence[str]) -> list[str]:
+    def _turn(self, scout: Scout, earlier: Sequence[str]) -> list[str]:
         """Ask once and carry out what is valid. Returns why the rest was refused."""
         prompt = [*self._briefing(scout), *(correction("\n".join(earlier)) if earlier else ())]
         try:
@@ -167,7 +167,7 @@ class _Expedition:
             self._note("refused", scout, tool=call.tool, arguments=call.arguments, why="too many actions in one turn")
         return problems
 
-    def _checked(self, scout: _Scout, call: Call) -> Search | Open:
+    def _checked(self, scout: Scout, call: Call) -> Search | Open:
         if call.tool not in scout.tools:
             raise ValueError(f"not one of your tools, which are: {', '.join(scout.tools)}")
         if call.tool == "open":
@@ -192,7 +192,7 @@ class _Expedition:
         if new:
             self.good.append((action.source, action.query, action.angle))
 
-    def _briefing(self, scout: _Scout) -> Iterator[str | Data]:
+    def _briefing(self, scout: Scout) -> Iterator[str | Data]:
         yield f"Sources: {', '.join(self._sources(scout))}. Most calls this turn: {self.plan.actions}."
         yield Data(f"claim, as of {self.claim.as_of}", self.claim.text)
         if scout.channel is Channel.RECORD and (rumours := self._closest(Channel.STREAM)[:_RUMOURS_SHOWN]):
@@ -212,14 +212,14 @@ class _Expedition:
         given = len(self.hits) - sum(self.tried.values())
         return sorted(names, key=lambda n: (int(n[1:]) <= given, -len(wanted & set(words(self.hits[n].text)))))
 
-    def _sources(self, scout: _Scout) -> list[str]:
+    def _sources(self, scout: Scout) -> list[str]:
         return [name for name, channel in self.tools.sources.items() if channel is scout.channel]
 
     def _can_open(self, name: str) -> bool:
         hit = self.hits[name]
         return hit.channel is Channel.RECORD and hit.snippet and bool(hit.url) and name not in self.opened
 
-    def _note(self, kind: str, scout: _Scout, **detail: object) -> None:
+    def _note(self, kind: str, scout: Scout, **detail: object) -> None:
         self.meter.note(kind, scout.role.name, [self.claim.key], **detail)
 
 

@@ -9,7 +9,7 @@ from claimwatch.core.confidence import Confidence
 from claimwatch.core.rulings import Ruling
 from claimwatch.core.verdict import Verdict, decide
 from claimwatch.pipeline.docket import Docket
-from claimwatch.pipeline.ruling import _exhibits, rule
+from claimwatch.pipeline.ruling import exhibits_of, rule
 from claimwatch.pipeline.run import Run
 from claimwatch.research import graph
 from claimwatch.research.board import Board
@@ -25,7 +25,7 @@ class Weighing(NamedTuple):
 
 def weigh(run: Run, docket: Docket, rebuttals: Sequence[Rebuttal] = ()) -> Weighing:
     """On what has been read so far. The label is decided before any rebuttal is looked at."""
-    exhibits, _ = _exhibits(run, docket)
+    exhibits, _ = exhibits_of(run, docket)
     verdict = decide(docket.claim, exhibits)
     raised = graph.objections(rebuttals, exhibits, verdict, docket.claim.policy)
     return Weighing(verdict, confidence.estimate(verdict.evidence, graph.weighted(run.credibility, raised)), raised)
@@ -50,10 +50,4 @@ def announce(board: Board, name: str, weighing: Weighing) -> None:
 
 def rule_with(run: Run, docket: Docket, weighing: Weighing) -> Ruling:
     """Store the ruling, with rebutted origins weighing less in its confidence."""
-    ruling = rule(replace(run, credibility=graph.weighted(run.credibility, weighing.objections)), docket)
-    if ruling.error:
-        return ruling
-    # The calibration was fitted without rebuttals.
-    chance = weighing.confidence
-    calibrated = chance.calibrated and not weighing.objections
-    return ruling.replace(confidence=chance.value, interval=chance.interval, calibrated=calibrated)
+    return rule(replace(run, credibility=graph.weighted(run.credibility, weighing.objections)), docket)

@@ -47,7 +47,11 @@ class Conclusion:
     def complete(self) -> bool:
         """A spent budget is a way to end, provided that it left something ruled."""
         cut_short = self.ending in (Ending.PAUSED, Ending.FAILED) or (self.cause is not None and not self.rulings)
-        return not (cut_short or any(ruling.error for ruling in self.rulings.values()))
+        return not (cut_short or self.unruled)
+
+    @property
+    def unruled(self) -> list[Ruling]:
+        return [ruling for ruling in self.rulings.values() if ruling.error]
 
     def debate(self) -> dict[str, object]:
         """What a deep check adds to its ruling's line of JSON."""

@@ -11,14 +11,14 @@ from claimwatch.core.types import Channel
 from claimwatch.pipeline.docket import Docket
 from claimwatch.pipeline.reading import undecided
 from claimwatch.pipeline.run import Run, describe
-from claimwatch.pipeline.scouting import GoodQuery, _Expedition, _Plan, _Scout
+from claimwatch.pipeline.scouting import Expedition, GoodQuery, Plan, Scout
 from claimwatch.pipeline.tools import ClaimTools
 from claimwatch.research.inquiry import Inquiry, restored
 from claimwatch.research.messages import Findings, Task, Trouble
 from claimwatch.research.roles import REFUTER, RESEARCHER, TOOLS
 from claimwatch.store import progress, queries
 
-_PLAN = _Plan(requests=2, actions=3)
+_PLAN = Plan(requests=2, actions=3)
 """For each channel: one turn, and one correction."""
 
 
@@ -40,12 +40,12 @@ class _Errand:
             return
         role = REFUTER if task.recipient == REFUTER.name else RESEARCHER
         question = self.docket.claim.replace(text=f"{self.docket.claim.text}\nYour question: {task.question}")
-        expedition = _Expedition(self.run.models, self.run.meter, question, tools, _PLAN)
+        expedition = Expedition(self.run.models, self.run.meter, question, tools, _PLAN)
         expedition.hold(self.found)
         try:
             for channel in Channel:
                 if channel in tools.sources.values():
-                    expedition.run(_Scout(role, channel, TOOLS[role]), turns=1, requests=_PLAN.requests)
+                    expedition.run(Scout(role, channel, TOOLS[role]), turns=1, requests=_PLAN.requests)
         except ServiceError as error:
             self.trouble = describe(error)
         self.found, self.good = list(expedition.hits.values()), expedition.good

@@ -18,7 +18,6 @@ from claimwatch.pipeline.run import Run, lead_run, require_arbiter
 from claimwatch.research.conclusion import Conclusion, conclude
 from claimwatch.research.inquiry import Inquiry, restored
 from claimwatch.research.workflow import converse
-from claimwatch.settings.values import bare_address
 from claimwatch.store import holdings, progress, runs
 
 Kind = Literal["research", "deep"]
@@ -48,13 +47,8 @@ def order_for(
         raise InputError("the topic is empty")
     if recipients and desk.settings.email is None:
         raise InputError(f"nothing can be emailed: {desk.config.name} has no `email:` section")
-    for recipient in recipients:
-        try:
-            bare_address(recipient)
-        except ValueError as error:
-            raise InputError(str(error)) from None
     require_arbiter(desk)
-    subject = claim_to_check(desk, text, as_of, watchlist).replace(watchlist=f"_{kind}")
+    subject = claim_to_check(desk, text, as_of, watchlist).replace(watchlist=f"_{kind}", deep=kind == "deep")
     if kind == "research":
         # Research starts afresh each time, and so shares what it holds with no other run.
         subject = subject.replace(id=f"topic-{secrets.token_hex(4)}")

@@ -11,7 +11,7 @@ from claimwatch.pipeline.desk import Desk
 from claimwatch.report import delivery, render
 from claimwatch.report.files import write_atomically
 from claimwatch.report.markup import html_templates
-from claimwatch.report.wording import percent
+from claimwatch.report.wording import count, percent, sentence
 from claimwatch.research.conclusion import Conclusion
 from claimwatch.research.messages import Ending
 from claimwatch.research.report import Report, report_of
@@ -29,6 +29,14 @@ class Published:
     @property
     def complete(self) -> bool:
         return self.conclusion.complete and not self.undelivered
+
+    @property
+    def shortfall(self) -> str:
+        """Why it is not complete, in words."""
+        conclusion = self.conclusion
+        parts = [f"{count(len(conclusion.unruled), 'claim')} not ruled."] if conclusion.unruled else []
+        parts += [sentence(f"Stopped early: {conclusion.cause}")] if conclusion.cause else []
+        return " ".join([*parts, *self.undelivered])
 
 
 def publish(desk: Desk, conclusion: Conclusion, recipients: Sequence[str] = ()) -> Published:

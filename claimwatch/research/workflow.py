@@ -36,9 +36,6 @@ RESEARCH: Workflow = {
     m.Edited: writing.criticise,
 }
 
-_CEILING = "the ceiling of"
-"""How the meter words a spent budget, which it signals just as it does a request to pause."""
-
 
 def speaker(inquiry: Inquiry) -> str:
     """Who acts in the next step."""
@@ -75,7 +72,7 @@ def _interrupt(inquiry: Inquiry, error: Exception) -> None:
     inquiry.cause = describe(error)
     if isinstance(error, BudgetSpent | QuotaSpent):
         inquiry.run.meter.pause(inquiry.cause)
-        inquiry.interruption = m.Ending.BUDGET if inquiry.cause.startswith(_CEILING) else m.Ending.PAUSED
+        inquiry.interruption = m.Ending.BUDGET if inquiry.run.meter.ceiling_reached else m.Ending.PAUSED
         return
     if not isinstance(error, ClaimwatchError):
         log.error("Unexpected failure on %s", inquiry.claim.key, exc_info=error)
