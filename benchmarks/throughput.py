@@ -6,6 +6,7 @@ Every sweep is the real Prefect flow against loopback stand-ins in another proce
 server, loading a model) is paid by a small sweep beforehand. Each figure is a ratio within one run.
 """
 
+import logging
 import multiprocessing
 import os
 import random
@@ -143,6 +144,7 @@ def scaling():
 
 def main(chosen):
     os.environ.pop("PREFECT_API_URL", None)
+    logging.disable(logging.INFO)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         prepare_prefect(Path(home))
         with world(2) as warm_up:
