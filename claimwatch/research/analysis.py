@@ -31,8 +31,11 @@ _SHARED_WORDS = 0.5
 
 
 def dockets(inquiry: Inquiry) -> dict[str, Docket]:
-    """By the claims' names. The stream has been searched for the topic, so its claims search only the record."""
-    return {each.name: restored(inquiry.run, _docket(inquiry, each.text)) for each in inquiry.board.all(Assertion)}
+    """By the claims' names, each with its share of what the researchers have found so far."""
+    return {
+        each.name: _shared(inquiry, restored(inquiry.run, _docket(inquiry, each.text)), each.documents)
+        for each in inquiry.board.all(Assertion)
+    }
 
 
 def analyse(inquiry: Inquiry, _: Sequence[Findings]) -> None:
@@ -57,14 +60,13 @@ def check(inquiry: Inquiry, _: Sequence[Recheck]) -> None:
     run, board = inquiry.run, inquiry.board
     progress.enlist(run.store, run.id, [_docket(inquiry, each.text).claim for each in board.all(Assertion)])
     open_ = dockets(inquiry)
-    for assertion in board.all(Assertion):
-        _share(inquiry, open_[assertion.name], assertion.documents)
     collected = list(collect(run, open_.values()))
     seen = {key for docket in collected for key, held in docket.held.items() if held.state is not State.NEW}
     board.revise(len({d.key for docket in collected for d in undecided(docket)} - seen - set(inquiry.docket.held)))
     _read(inquiry, [docket for docket in collected if not docket.halted])
+    outage = all(docket.halted for docket in open_.values())
     for name, docket in open_.items():
-        if docket.pending:
+        if docket.pending or outage:
             raise_if_halted(docket)
         if docket.error:
             failed = {"name": name, "revision": board.revision, "label": None, "reason": docket.error}
@@ -105,12 +107,13 @@ def _gaps(inquiry: Inquiry, claims: Sequence[tuple[str, Ruled]]) -> Iterator[Lea
 
 
 def _docket(inquiry: Inquiry, text: str) -> Docket:
+    """The stream has been searched for the topic, so its claims search only the record."""
     topic = inquiry.claim
     record = tuple(name for name, channel in inquiry.run.desk.sources_for(topic).items() if channel is Channel.RECORD)
     return Docket(topic.replace(id=default_id(text), text=text, topic=topic.text, sources=record), remembers=False)
 
 
-def _share(inquiry: Inquiry, docket: Docket, makers: Sequence[str]) -> None:
+def _shared(inquiry: Inquiry, docket: Docket, makers: Sequence[str]) -> Docket:
     """The documents that make a claim are always read for it, and those that are near it are offered."""
     wanted = stems(docket.claim.text)
 
@@ -123,6 +126,8 @@ def _share(inquiry: Inquiry, docket: Docket, makers: Sequence[str]) -> None:
         if state is not State.DELETED and key not in docket.held and near(document)
     }
     holdings.save(inquiry.run.store, docket.claim.key, shared)
+    docket.held |= shared
+    return docket
 
 
 def _read(inquiry: Inquiry, collected: Sequence[Docket]) -> None:

@@ -8,6 +8,7 @@ from claimwatch.core.rulings import Ruling, SourceCheck
 from claimwatch.core.types import Usage
 from claimwatch.pipeline.docket import Docket
 from claimwatch.pipeline.drawing import ROLE as ANALYST
+from claimwatch.pipeline.reading import has_work
 from claimwatch.pipeline.ruling import rule
 from claimwatch.research import analysis, graph, prose
 from claimwatch.research.board import Board
@@ -89,7 +90,9 @@ def _of_topic(inquiry: Inquiry) -> Conclusion:
     for name, docket in analysis.dockets(inquiry).items():
         if name in latest and latest[name].label is None:
             docket.error = latest[name].reason
-        rulings[name] = rule(run, docket) if name in latest else _unread(inquiry, docket)
+        # A budget can end between a claim's reading and the checker's word on it.
+        read = name in latest or (docket.searches and not has_work(run, docket))
+        rulings[name] = rule(run, docket) if read else _unread(inquiry, docket)
     passed = passing(inquiry, {name: ruling.label for name, ruling in rulings.items()})
     draft = _last_draft(board, passed)
     refused = [e for e in trace.events(run.store, run.id) if (e.kind, e.role) == ("refused", ANALYST.name)]
@@ -118,6 +121,8 @@ def _unread(inquiry: Inquiry, docket: Docket) -> Ruling:
 def _conclusion(inquiry: Inquiry, rulings: Mapping[str, Ruling]) -> Conclusion:
     run = inquiry.run
     run.meter.flush()
+    # A claim's own usage is this process's alone, and would forget what was spent before a pause.
+    has_the_run = inquiry.is_topic or (inquiry.claim.deep and not inquiry.nightly)
     return Conclusion(
         run=run.id,
         subject=inquiry.claim,
@@ -126,6 +131,6 @@ def _conclusion(inquiry: Inquiry, rulings: Mapping[str, Ruling]) -> Conclusion:
         ending=inquiry.ending,
         cause=inquiry.cause,
         checks=inquiry.docket.checks(run),
-        usage=trace.total(run.store, run.id) if inquiry.is_topic else rulings["claim"].usage,
+        usage=trace.total(run.store, run.id) if has_the_run else rulings["claim"].usage,
         rulings=rulings,
     )

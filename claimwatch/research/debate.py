@@ -9,7 +9,7 @@ from claimwatch.pipeline.collecting import Collection
 from claimwatch.pipeline.reading import choose, has_work, read, undecided
 from claimwatch.research.checker import announce, weigh
 from claimwatch.research.inquiry import Inquiry, raise_if_halted
-from claimwatch.research.messages import Brief, Challenge, Ending, Findings, Recheck, Review, Ruled, Survey
+from claimwatch.research.messages import Brief, Challenge, Ending, Findings, Recheck, Review, Ruled, Stop, Survey
 from claimwatch.research.planning import Lead, follow_up, send_back
 from claimwatch.research.rebuttals import rebuttals_on
 
@@ -25,7 +25,7 @@ def survey(inquiry: Inquiry, messages: Sequence[Survey]) -> None:
     new = len(undecided(inquiry.docket)) or int(has_work(inquiry.run, inquiry.docket))
     inquiry.board.revise(new)
     _read(inquiry)
-    if inquiry.nightly and not new:
+    if inquiry.nightly and not new and _debated_before(inquiry):
         inquiry.stop(Ending.QUIET)
     end_round(inquiry, messages)
 
@@ -64,6 +64,11 @@ def moderate(inquiry: Inquiry, _: Sequence[Review]) -> None:
         state = [Data("ruling", f"{verdict.label}. {verdict.reason}"), Data("evidence", quotes or "none")]
         if not send_back(inquiry, state, _gaps(verdict.evidence)):
             inquiry.stop(Ending.DRY)
+
+
+def _debated_before(inquiry: Inquiry) -> bool:
+    """A quiet night's own Stop counts, so the fact outlives retention. A debate cut short is owed another night."""
+    return any(stop.ending is not Ending.BUDGET for stop in inquiry.board.earlier(Stop))
 
 
 def _read(inquiry: Inquiry) -> None:

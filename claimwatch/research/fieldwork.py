@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from claimwatch.core.claims import Query
 from claimwatch.core.documents import Document
-from claimwatch.core.errors import ServiceError
+from claimwatch.core.errors import BudgetSpent, ServiceError
 from claimwatch.core.types import Channel
 from claimwatch.pipeline.docket import Docket
 from claimwatch.pipeline.reading import undecided
@@ -32,8 +32,17 @@ class _Errand:
     found: list[Document] = field(default_factory=list)
     good: list[GoodQuery] = field(default_factory=list)
     trouble: str | None = None
+    put_off: bool = False
 
     def __call__(self) -> None:
+        """A pause puts off this errand alone, so that the others are not paid for again."""
+        try:
+            self._search()
+        except BudgetSpent as error:
+            self.run.meter.pause(str(error))
+            self.put_off = True
+
+    def _search(self) -> None:
         task, tools = self.task, ClaimTools(self.run, self.docket)
         self.found = [hit for source in tools.sources for hit in tools.search(source, task.query, task.angle)]
         if not (self.run.models and self.run.desk.settings.arbiter.scouts) or self.run.meter.strained:
@@ -48,6 +57,10 @@ class _Errand:
                     expedition.run(Scout(role, channel, TOOLS[role]), turns=1, requests=_PLAN.requests)
         except ServiceError as error:
             self.trouble = describe(error)
+        except BudgetSpent:
+            # What is left of a budget is better spent on reading than on taking this turn again.
+            if not self.run.meter.ceiling_reached:
+                raise
         self.found, self.good = list(expedition.hits.values()), expedition.good
 
 
@@ -59,7 +72,9 @@ def search(inquiry: Inquiry, tasks: Sequence[Task]) -> None:
     ]
     _side_by_side(inquiry, errands)
     new = {document.key for document in undecided(docket)}
-    for errand in errands:
+    for errand in (each for each in errands if each.put_off):
+        board.post(errand.task)
+    for errand in (each for each in errands if not each.put_off):
         sender, keys = errand.task.recipient, tuple(dict.fromkeys(hit.key for hit in errand.found))
         if errand.trouble:
             board.post(Trouble(sender=sender, recipient="desk", error=errand.trouble))

@@ -64,7 +64,7 @@ def objections(
     found: dict[tuple[str, str], Objection] = {}
     for rebuttal in rebuttals:
         document, origin = counting.get((rebuttal.document, rebuttal.sha256)), origins.get(rebuttal.target)
-        if document and origin:
+        if document and document.text and origin:
             keeps = _KEPT_AFTER_HEARSAY if _hearsay(document, policy) else _KEPT_AFTER_RECORD
             objection = Objection(origin, rebuttal.flaw, document, rebuttal.start, rebuttal.end, keeps)
             found.setdefault((origin, voices.voice(document)), objection)

@@ -3,9 +3,11 @@
 import json
 import secrets
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import date
 from typing import Literal
+
+from filelock import FileLock, Timeout
 
 from claimwatch.core.claims import Claim
 from claimwatch.core.errors import InputError
@@ -75,14 +77,30 @@ def open_inquiry(
 ) -> Iterator[tuple[Inquiry, Order]]:
     """Take up the run wherever its board stands. One that is interrupted ends as paused, so it can be resumed."""
     order = Order.model_validate_json(runs.get(desk.store, run_id).request)
-    runs.reopen(desk.store, run_id)
-    with lead_run(desk, run_id, crew, model) as run:
+    with _alone(desk, run_id), lead_run(desk, run_id, crew, model) as run:
         is_topic = order.kind == "research"
         progress.enlist(run.store, run.id, [order.subject], topics=is_topic)
         inquiry = Inquiry(run, restored(run, Docket(order.subject, remembers=not is_topic)), is_topic)
         yield inquiry, order
         if inquiry.cause:
             run.meter.pause(inquiry.cause)
+
+
+@contextmanager
+def _alone(desk: Desk, run_id: str) -> Iterator[None]:
+    """Reopen the run, unless it is still at work. The lock dies with its holder, so a crashed run is free."""
+    path = desk.settings.data_dir / f"{run_id}.lock"
+    try:
+        held = FileLock(path, blocking=False).acquire()
+    except Timeout:
+        raise InputError(f"{run_id} is still running; `claimwatch pause {run_id}` stops it") from None
+    try:
+        with held:
+            runs.reopen(desk.store, run_id)
+            yield
+    finally:
+        with suppress(OSError):
+            path.unlink()
 
 
 def debate_each(run: Run, dockets: Sequence[Docket]) -> Iterator[Conclusion]:

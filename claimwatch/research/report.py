@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from claimwatch.arbiter.local.reader import READER
 from claimwatch.core.reviews import ReviewNote
-from claimwatch.core.rulings import SourceCheck
+from claimwatch.core.rulings import SourceCheck, Why
 from claimwatch.core.text import stems
 from claimwatch.core.types import Label, Status
 from claimwatch.pipeline.desk import Desk
@@ -88,6 +88,10 @@ class Report:
         conclusion, found = self.conclusion, []
         if conclusion.cause:
             found.append(("Incomplete.", sentence(f"{self.stopped} Cause: {conclusion.cause}")))
+            if unread := {e.key for r in conclusion.rulings.values() for e in r.excluded if e.why is Why.NOT_READ}:
+                found.append(("Labels may change.", f"{count(len(unread), 'document')} collected but not read."))
+        elif unruled := conclusion.unruled:
+            found.append(("Incomplete.", sentence(f"{count(len(unruled), 'claim')} not checked: {unruled[0].error}")))
         failed = {record.source: record for record in thin_records(self._checks()) if record.failed}
         found += [(f"{source}:", sentence(record.words)) for source, record in failed.items()]
         troubles = {trouble.sender: trouble.error for trouble in conclusion.board.all(Trouble)}
@@ -181,15 +185,22 @@ class TopicReport(Report):
     @property
     def lead(self) -> str:
         if not self.findings:
-            found = any(check.hits for check in self.conclusion.checks)
-            what = "No claim passed the check" if found else "No document was collected"
-            what += " before the run stopped" if self.conclusion.cause else ""
-            return f"{what}, so there is nothing to report. That is no answer to the question either way."
+            return f"{self._shortage}, so there is nothing to report. That is no answer to the question either way."
         lines = [finding.entry.line for finding in self.findings.values()]
         origins = len({item.origin for line in lines for item in line.ruling.evidence})
         facts = sum(line.fact for line in lines)
         standing = f"{facts} established" if facts else "none is established"
         return f"{count(len(lines), 'finding')}, quoted from {count(origins, 'independent origin')}; {standing}."
+
+    @property
+    def _shortage(self) -> str:
+        conclusion = self.conclusion
+        if conclusion.cause or conclusion.unruled:
+            return "The check was not finished"
+        if conclusion.rulings:
+            return "No claim passed the check"
+        found = any(check.hits for check in conclusion.checks)
+        return "No claim could be drawn from the documents" if found else "No document was collected"
 
     @property
     def questions(self) -> list[tuple[str, int]]:

@@ -35,8 +35,9 @@ def passed_claims(inquiry: Inquiry) -> dict[str, Passed]:
 def passing(inquiry: Inquiry, labels: Mapping[str, Label | None]) -> dict[str, Passed]:
     """By name: the claims whose label rests on a verified quote, less any that repeats another."""
     repeats = {relation.other for relation in inquiry.board.all(Relation) if relation.same}
+    at_odds = {name for each in inquiry.board.all(Relation) if not each.same for name in (each.one, each.other)}
     return {
-        each.name: Passed(each.name, each.text, label, inquiry.claim.policy.sign_off)
+        each.name: Passed(each.name, each.text, label, inquiry.claim.policy.sign_off, each.name in at_odds)
         for each in inquiry.board.all(Assertion)
         if (label := labels.get(each.name)) and label in HEDGES and each.name not in repeats
     }

@@ -6,6 +6,7 @@ import pytest
 from claimwatch.cli import main
 from claimwatch.core.claims import Claim
 from claimwatch.pipeline.run import start_run
+from claimwatch.pipeline.sweeping import work_through
 from claimwatch.research.debate import MOST_ROUNDS
 from claimwatch.research.messages import Findings, Refusal, Revision, Ruled, Task
 from claimwatch.research.nightly import deepen
@@ -149,11 +150,52 @@ def test_a_run_paused_at_any_step_resumes_and_pays_for_nothing_twice(library, se
     assert [len(server.asked_of(role)) for role in ("arbiter", "planner", "refuter", "rebuttals")] == [1, 1, 1, 1]
 
 
-def night(library, day):
-    claim = Claim(watchlist="harbour", id="bridge", text=CLAIM, as_of=NIGHT.replace(day=day), deep=True)
+def test_a_pause_among_the_researchers_puts_off_only_those_who_had_not_finished(library, server):
+    library.stock(TIMES)
+    run, together = library.start("deep", CLAIM), threading.Barrier(3, timeout=20)
+
+    def pause_and_err(asked):
+        main(["pause", run, "--config", str(library.config)])
+        together.wait()
+        return Calls(("set_label", {}))
+
+    server.always["researcher"] = lambda asked: (together.wait(), Calls())[1]
+    server.script("refuter", pause_and_err)
+    assert library.carry_out(run).conclusion.ending == "paused"
+    resumed = library.carry_out(run).conclusion
+    assert (resumed.ending, len(resumed.board.all(Findings))) == ("settled", 3)
+    assert [len(server.asked_of(role)) for role in ("researcher", "refuter")] == [2, 2]
+    assert resumed.usage.model_calls == len(server.asked)
+
+
+def test_a_rebuttal_found_after_a_pause_reaches_the_stored_ruling(library, server):
+    library.stock(TIMES)
+    server.always["rebuttals"] = {"rebuttals": [rebuttal()]}
+    run = library.start("deep", CLAIM)
+    before = ruling_of(library.carry_out(run, lambda i: i.board.rounds and i.run.meter.pause("somebody asked")))
+    after = ruling_of(library.carry_out(run))
+    with library.desk() as desk:
+        assert rulings.by_serial(desk.store, after.serial).confidence == after.confidence < before.confidence
+
+
+def test_a_rebutted_confidence_is_not_stored_as_calibrated(library, server, monkeypatch):
+    monkeypatch.setattr("claimwatch.core.confidence.FITTED_READERS", {"custom:test-model"})
+    library.stock(TIMES)
+    assert ruling_of(library.deep()).calibrated
+    server.always["rebuttals"] = {"rebuttals": [rebuttal()]}
+    serial = ruling_of(library.deep()).serial
+    with library.desk() as desk:
+        assert not rulings.by_serial(desk.store, serial).calibrated
+
+
+def night(library, day, deep=True):
+    claim = Claim(watchlist="harbour", id="bridge", text=CLAIM, as_of=NIGHT.replace(day=day), deep=deep)
     with library.desk() as desk, start_run(desk, "sweep", claim.as_of, {}) as run:
         progress.enlist(run.store, run.id, [claim])
-        deepen(run, claim)
+        if deep:
+            deepen(run, claim)
+        else:
+            work_through(run, range(1))
         return progress.outcomes(run.store, run.id)[claim.key], rulings.history(run.store, "harbour", "bridge")
 
 
@@ -171,6 +213,15 @@ def test_a_deep_watchlist_claim_gets_one_ruling_a_night_and_a_quiet_night_is_fre
     assert len(server.asked) == asked
     assert (second.label, second.confidence, second.change) == (first.label, first.confidence, None)
     assert len(list((library.folder / "data" / "reports").glob("*-deep-*.html"))) == 2
+
+
+def test_a_claim_newly_set_to_deep_is_debated_that_night_and_not_again(library, server):
+    library.stock(TIMES)
+    planned = []
+    for day, deep in enumerate([False, True, True, True], start=2):
+        night(library, day, deep)
+        planned.append(len(server.asked_of("planner")))
+    assert planned == [0, 1, 1, 1]
 
 
 def test_a_deep_watchlist_claim_that_fails_is_noted_and_the_night_goes_on(library, server):

@@ -5,11 +5,12 @@ import sys
 import pytest
 
 from claimwatch.cli import main
+from claimwatch.core.errors import InputError
 from claimwatch.research.analysis import MOST_ROUNDS
 from claimwatch.research.messages import Draft, Refusal, Ruled
 from claimwatch.research.writing import MOST_RETURNS
 from claimwatch.store import runs
-from tests.research.library import CLAIM, TOPIC, draft, faithful_analyst, page, questions
+from tests.research.library import CLAIM, TOPIC, draft, faithful_analyst, hidden, page, questions
 from tests.support.data import DATA, needs_data
 from tests.support.mail import MailServer, html_of, text_of
 
@@ -109,6 +110,60 @@ def test_a_spent_budget_still_reports_and_never_labels_the_unread(library, serve
     assert len(server.asked) <= requests
 
 
+def test_an_arbiter_that_is_down_stops_the_run_and_resuming_finishes_it(library, server):
+    library.stock(*PAGES)
+    honest, server.always["arbiter"] = server.always["arbiter"], "not JSON"
+    run = library.start("research", TOPIC)
+    failed = library.carry_out(run)
+    assert (failed.conclusion.ending, failed.shortfall.partition(".")[0]) == ("failed", "2 claims not ruled")
+    assert "The check was not finished" in markdown(failed)
+    server.always["arbiter"] = honest
+    assert len(library.carry_out(run).conclusion.passed) == 2
+    assert len(server.asked_of("assertions")) == 1
+
+
+def test_one_unreadable_claim_marks_the_report_incomplete(library, server):
+    library.stock(*PAGES)
+    honest = server.always["arbiter"]
+    server.always["arbiter"] = lambda asked: "not JSON" if asked.claims["c1"][0] == TOLLS else honest(asked)
+    assert "**Incomplete.** 1 claim not checked" in markdown(library.research())
+
+
+def test_a_ruling_that_newer_evidence_has_voided_says_what_it_has_not_read(library, server):
+    library.stock(page("a", CLAIM), hidden("quince", "Quince", "The Elwick bridge is not closed to traffic."))
+    library.configure(limit=1)
+    server.script("supervisor", questions(("Quince?", "against")))
+
+    def pause_on_new_evidence(inquiry):
+        if inquiry.board.revision == 2:
+            inquiry.run.meter.pause("somebody asked")
+
+    run = library.start("research", TOPIC)
+    paused = markdown(library.carry_out(run, pause_on_new_evidence))
+    assert "**Labels may change.** 1 document collected but not read." in paused
+    assert "Collected but not read: [quince.example]" in paused
+    assert library.carry_out(run).conclusion.rulings["c1"].label == "disputed"
+
+
+def test_a_claim_that_was_read_before_the_budget_ended_is_ruled(library, server):
+    library.stock(*PAGES)
+    library.configure(arbiter=server.settings | {"scouts": False}, budget={"requests": 3})
+    labels = [ruling.label for ruling in library.research().conclusion.rulings.values()]
+    assert sorted(labels, key=str) == [None, "unverified"]
+
+
+def test_a_run_that_is_still_at_work_cannot_be_resumed(library):
+    library.stock(*PAGES)
+    run = library.start("research", TOPIC)
+
+    def resume_meanwhile(inquiry):
+        with pytest.raises(InputError, match="still running"):
+            library.carry_out(run)
+
+    assert library.carry_out(run, resume_meanwhile).complete
+    assert not list((library.folder / "data").glob("research-*.lock"))
+
+
 def test_collected_markup_stays_text(library):
     library.stock(page("a", "The Elwick bridge <script>x</script> is [shut](javascript:1) to traffic."))
     published = library.research()
@@ -122,6 +177,7 @@ def test_collected_markup_stays_text(library):
     [
         (["research", " "], "the topic is empty"),
         (["research", TOPIC, "--to", "expert@example.org"], "no `email:` section"),
+        (["research", TOPIC, "--to", "nobody"], "recipients:"),
         (["check", CLAIM, "--deep", "--runs", "2"], "cannot be combined"),
     ],
 )
