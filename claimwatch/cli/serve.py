@@ -5,6 +5,7 @@ import logging
 import os
 import signal
 import sys
+import threading
 from contextlib import ExitStack
 
 from claimwatch.cli.common import Commands, config_of
@@ -19,12 +20,12 @@ def register(commands: Commands) -> None:
 
 
 def serve(arguments: argparse.Namespace) -> int:
+    if os.name == "nt":
+        raise InputError("`serve` does not run on Windows; use WSL, or have Task Scheduler run `claimwatch sweep`")
+    _end_quietly_when_told()
     from claimwatch.cli.prefect_server import PrefectServer, listen, local_url
     from claimwatch.pipeline.desk import open_desk
 
-    if os.name == "nt":
-        raise InputError("`serve` does not run on Windows; use WSL, or have Task Scheduler run `claimwatch sweep`")
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with ExitStack() as stack:
         desk = stack.enter_context(open_desk(config_of(arguments)))
         where, home = desk.settings.serve, settle_environment(desk.settings.data_dir)
@@ -56,3 +57,22 @@ def require_both_credentials(host: str) -> None:
             f"other machines could reach Prefect's UI and API at {host or 'every address'}, and run any program "
             f"through them: set {PASSWORD} to user:password in the environment or .env"
         )
+
+
+def _end_quietly_when_told() -> None:
+    """Ctrl-C becomes SIGTERM, on which the runner cancels its runs. Call this before any thread is started.
+
+    A terminal interrupts the runs' processes too, and they would end as crashes. They inherit the block.
+    """
+    from multiprocessing import resource_tracker
+
+    def relay() -> None:
+        while signal.sigwait({signal.SIGINT}):
+            log.info("Stopping. Runs under way have 30 seconds to end.")
+            os.kill(os.getpid(), signal.SIGTERM)
+
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    # Left to start with the first run, it would lift the block.
+    resource_tracker.ensure_running()
+    signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    threading.Thread(target=relay, daemon=True).start()
