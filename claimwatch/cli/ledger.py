@@ -95,13 +95,14 @@ def erase(arguments: argparse.Namespace) -> int:
     from claimwatch.store import outbox, retention
 
     with open_desk(arguments.config) as desk:
-        erased = retention.erase_on_request(desk.store, arguments.document, desk.settings.data_dir, desk.cache_dir)
+        folders = desk.settings.data_dir, desk.reports_dir, desk.cache_dir
+        erased = retention.erase_on_request(desk.store, arguments.document, *folders)
         unsent = len(outbox.waiting(desk.store))
     print(printable(f"Erased the text of {', '.join(erased.keys)}."))
     print(
-        "The next sweep rules without it, unless a source still serves it: then it is collected again.\n"
-        "Out of reach: its address, title and author, which the ledger seals; mail already sent; reports, exports\n"
-        "and backups already written; a topic's assertion that was drawn from it word for word."
+        "The next sweep rules without it, and it is never collected again.\n"
+        "Out of reach: its address, title and author, which the ledger seals; mail already sent; exports, backups\n"
+        "and the reports in Prefect's UI; a topic's assertion that was drawn from it word for word."
     )
     if unsent:
         log.warning("unsent mail may quote it; messages waiting in the outbox: %d", unsent)

@@ -80,6 +80,8 @@ def hold(run: Run, docket: Docket, searches: Sequence[Search] = (), others: Iter
         if before is None or after != Holding(before.document.replace(fetched=after.document.fetched), before.state):
             changed[hit.key] = after
     with run.store.writing():
+        for key in documents.barred(run.store, changed):
+            del changed[key]
         holdings.save(run.store, docket.claim.key, changed)
         for search in searches:
             attempts = docket.searches.setdefault(search.source, {})

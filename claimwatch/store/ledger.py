@@ -17,6 +17,8 @@ GENESIS = "0" * 64
 # A sealed row's entry is of the kind named after its table. These are the other kinds.
 TEXT_ERASED, TEXT_RESTORED = "text erased", "text restored"
 DOCUMENT_ERASED, DOCUMENT_RESTORED = "document erased", "document restored"
+BARRED = "document barred"
+"""Its entry has the key of a document that was erased on request, and is not to be collected again."""
 PRUNED = "ruling pruned"
 """In place of a digest, its entry has the serial of the ruling that was repeated."""
 

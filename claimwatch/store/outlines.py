@@ -35,10 +35,10 @@ def history(store: Store, watchlist: str, claim_id: str) -> list[Ruling]:
 def _load(store: Store, *which: ColumnElement[bool]) -> list[Ruling]:
     query = select(RulingRow.id, RulingRow.body).where(*which).order_by(col(RulingRow.as_of), col(RulingRow.id))
     with store.reading() as session:
-        return [_outline(serial, body) for serial, body in session.exec(query)]
+        return [outline(body, serial) for serial, body in session.exec(query)]
 
 
-def _outline(serial: int | None, body: str) -> Ruling:
+def outline(body: str, serial: int | None = None) -> Ruling:
     fields = json.loads(body)
     evidence = [item | {"quote": ""} for item in fields.get("evidence", ())]
     return Ruling.model_validate(fields | {"serial": serial, "evidence": evidence})

@@ -12,14 +12,24 @@ def test_the_words_leave_the_database_file_and_its_log(newsroom, command, databa
     assert "claimwatch.db-wal" in on_disk(data, "marigold")
     status, printed = command("erase", "https://www.chirp.example/ana/1?utm_source=x")
     assert (status, "posts:ana" in printed) == (0, True)
-    assert not [name for name in on_disk(data, "marigold") if name.startswith("claimwatch.db")]
+    assert on_disk(data, "marigold") == on_disk(data / "cache/corpus", "marigold")
+    assert len(on_disk(data / "reports", "bearings")) == 2
     assert command("erase", "posts:ana")[0] == 0
     assert command("erase", "https://chirp.example/nobody") == (2, "")
     assert audit(database).fault is None
     assert "marigold" not in command("export")[1]
 
-    newsroom.posts.clear()
-    assert [(item.key, item.why) for item in newsroom.rule(3).excluded] == [("posts:ana", "deleted")]
+
+def test_it_stays_erased_while_its_source_still_serves_it(newsroom, command, either):
+    two_nights(newsroom)
+    command("erase", "posts:ana")
+    newsroom.posts[0] = post("ana", f"{SEEN} Edited.")
+    newsroom.watchlist["claims"].append("There are cones right across the Elwick bridge.")
+    bridge, cones = newsroom.sweep(3).edition.rulings
+    assert [(item.key, item.why) for item in bridge.excluded] == [("posts:ana", "deleted")]
+    assert cones.evidence == ()
+    assert sql(either, "SELECT body FROM texts WHERE body LIKE '%marigold%'") == []
+    assert audit(either).fault is None
 
 
 def test_a_page_leaves_the_cache_whatever_address_led_to_it(newsroom, command):

@@ -6,7 +6,7 @@ import pytest
 from claimwatch.pipeline.replaying import replay
 from claimwatch.store import rulings
 from claimwatch.store.audit import audit
-from tests.ledger.records import ASIDE, NOTICE, SEEN, review, sql, two_nights
+from tests.ledger.records import ASIDE, NOTICE, SEEN, on_disk, review, sql, two_nights
 from tests.support.desk import BRIDGE, EXPERT, article
 from tests.support.mail import text_of
 from tests.support.services import Item, stand_in
@@ -126,6 +126,17 @@ def test_x_posts_that_were_never_evidence_go_after_a_week(newsroom, database, mo
     assert len(model.requests) == asked
     assert "deleted" not in text_of(mail.to(EXPERT)[-1]).lower()
     assert_sound(database)
+
+
+def test_a_deleted_posts_quote_leaves_the_reports_of_earlier_nights(newsroom, database, x):
+    x.items += [posted(f"{SEEN[:-1]} “[sic](x)” & <b>.", "ana"), posted(NOTICE, "port")]
+    newsroom.rule(1)
+    reports = newsroom.folder / "data/reports"
+    assert len(on_disk(reports, "marigold")) == 2
+    del x.items[0]
+    newsroom.rule(2)
+    assert (on_disk(reports, "marigold"), len(on_disk(reports, "bearings"))) == ([], 4)
+    assert audit(database).fault is None
 
 
 def test_an_x_post_that_could_not_be_read_waits_for_its_reading(newsroom, database, model, x):

@@ -7,7 +7,7 @@ from pathlib import Path
 from claimwatch.core.errors import ClaimwatchError
 from claimwatch.settings.schema import Settings
 from claimwatch.store.database import Store
-from claimwatch.store.retention import leftovers, posts, repeats, unheld
+from claimwatch.store.retention import leftovers, posts, repeats, reports, unheld
 from claimwatch.store.retention.erasing import held_versions
 from claimwatch.store.retention.needs import rested_on
 from claimwatch.store.retention.requests import erase_on_request
@@ -21,6 +21,7 @@ def apply(store: Store, settings: Settings, night: date, reports_dir: Path, cach
     """At the end of the sweep of `night`. Each step can be repeated, so the next sweep finishes what one leaves."""
     try:
         posts.lapse(store, settings, night)
+        reports.follow_deletions(store, reports_dir, cache_dir)
         if settings.retention_days and night.toordinal() > settings.retention_days + 1:
             cutoff = night - timedelta(days=settings.retention_days)
             leftovers.remove_files(reports_dir, cache_dir, cutoff)

@@ -5,12 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from sqlalchemy import ColumnElement
-from sqlmodel import Session, col, select, update
+from sqlmodel import col, select, update
 
 from claimwatch.core.text import words
-from claimwatch.store import texts
 from claimwatch.store.database import Store
-from claimwatch.store.tables import DocumentRow, EventRow, HoldingRow
+from claimwatch.store.tables import EventRow, HoldingRow
 
 T = TypeVar("T")
 
@@ -35,16 +34,6 @@ class Echoes:
         said = tuple(word for line in lines for word in line)
         runs = (said[at : at + length] for length in self._lengths for at in range(len(said) - length + 1))
         return not (self._lines.isdisjoint(lines) and self._runs.isdisjoint(runs))
-
-
-def erase_versions(session: Session, versions: Sequence[str]) -> None:
-    """Readings are left alone: another version may share them, and would then have to be read again."""
-    rows = session.exec(select(DocumentRow).where(col(DocumentRow.id).in_(versions))).all()
-    for row in rows:
-        row.erased = True
-    digests = {row.sha256 for row in rows}
-    shared = select(DocumentRow.sha256).where(col(DocumentRow.sha256).in_(digests), ~col(DocumentRow.erased))
-    texts.erase(session, digests - set(session.exec(shared)))
 
 
 def scrub_traces(store: Store, echoes: Echoes, *which: ColumnElement[bool]) -> None:

@@ -34,14 +34,18 @@ def remove_rows(store: Store, cutoff: date) -> None:
 
 
 def remove_files(reports_dir: Path, cache_dir: Path, cutoff: date) -> None:
-    """Reports go by the night in their name, and anything named otherwise is somebody's own."""
-    for path in reports_dir.glob("*"):
-        if (named := _REPORT.fullmatch(path.name)) and named[1] < cutoff.isoformat():
+    for path, night in dated_reports(reports_dir):
+        if night < cutoff.isoformat():
             path.unlink(missing_ok=True)
     for path in cache_dir.glob("pages/*"):
         with suppress(FileNotFoundError):
             if path.stat().st_mtime < _start_of(cutoff).timestamp():
                 path.unlink()
+
+
+def dated_reports(folder: Path) -> list[tuple[Path, str]]:
+    """Each with the night in its name. Anything named otherwise is somebody's own."""
+    return [(path, named[1]) for path in folder.glob("*") if (named := _REPORT.fullmatch(path.name))]
 
 
 def _start_of(day: date) -> datetime:

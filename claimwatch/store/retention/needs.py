@@ -7,6 +7,7 @@ from sqlalchemy import ColumnElement
 from sqlmodel import Session, select
 
 from claimwatch.core.rulings import Ruling, Why
+from claimwatch.store.outlines import outline
 from claimwatch.store.rulings import Input
 from claimwatch.store.tables import RulingRow
 
@@ -29,7 +30,7 @@ def needed(session: Session, keys: Mapping[str, str], *which: ColumnElement[bool
     """Of the versions that `keys` names, those that any of these rulings rested on."""
     found: set[str] = set()
     for body, inputs in _holding(session, keys, *which):
-        found |= rested_on(_without_quotes(body), inputs, keys)
+        found |= rested_on(outline(body), inputs, keys)
     return found
 
 
@@ -46,8 +47,3 @@ def _holding(
         for body, inputs in session.exec(query):
             if among := [Input(*ref) for ref in json.loads(inputs) if ref[0] in versions]:
                 yield body, among
-
-
-def _without_quotes(body: str) -> Ruling:
-    fields = json.loads(body)
-    return Ruling.model_validate(fields | {"evidence": [item | {"quote": ""} for item in fields.get("evidence", ())]})

@@ -11,10 +11,10 @@ from sqlmodel import Session, col, func, select, update
 from claimwatch.core.holdings import State
 from claimwatch.core.text import words
 from claimwatch.settings.schema import Settings
-from claimwatch.store import progress, texts
+from claimwatch.store import documents, progress, texts
 from claimwatch.store.database import Store
 from claimwatch.store.retention import needs
-from claimwatch.store.retention.erasing import ECHO_WORDS, Echoes, chunks, erase_versions, scrub_traces
+from claimwatch.store.retention.erasing import ECHO_WORDS, Echoes, chunks, scrub_traces
 from claimwatch.store.tables import DocumentRow, EventRow, HoldingRow, ProgressRow, RulingRow, RunRow
 
 KEPT_FOR = timedelta(days=7)
@@ -44,7 +44,7 @@ def lapse(store: Store, settings: Settings, night: date) -> None:
         with store.writing() as session:
             held = col(HoldingRow.document).in_(versions), col(HoldingRow.state) != State.DELETED
             session.exec(update(HoldingRow).where(*held).values(state=State.LAPSED))
-            erase_versions(session, versions)
+            documents.erase_versions(session, versions)
 
 
 def _posts(session: Session, settings: Settings) -> Iterator[_Post]:

@@ -17,6 +17,7 @@ from claimwatch.store import documents, holdings, texts
 from claimwatch.store.database import Store
 from claimwatch.store.locks import AlreadySweeping, only_sweep
 from claimwatch.store.retention.erasing import ECHO_WORDS, Echoes, scrub_traces
+from claimwatch.store.retention.reports import erase_quotes
 from claimwatch.store.tables import DocumentRow
 
 log = logging.getLogger(__name__)
@@ -28,7 +29,7 @@ class Erased(NamedTuple):
     """Other documents with the very same text, which therefore stays."""
 
 
-def erase_on_request(store: Store, name: str, data_dir: Path, cache_dir: Path) -> Erased:
+def erase_on_request(store: Store, name: str, data_dir: Path, reports_dir: Path, cache_dir: Path) -> Erased:
     """Every version of the documents with this key or address. Asking again finishes what a failure left."""
     with _between_sweeps(store, data_dir):
         with store.reading() as session:
@@ -45,7 +46,9 @@ def erase_on_request(store: Store, name: str, data_dir: Path, cache_dir: Path) -
         with store.writing():
             # The reading of a shared text is filed under whichever document was read first.
             documents.erase(store, keys | (alike - twins))
+            documents.bar(store, keys)
             holdings.mark_deleted(store, keys)
+        erase_quotes(store, keys, reports_dir)
         _rewrite_file(store)
     return Erased(sorted(keys), sorted(twins))
 

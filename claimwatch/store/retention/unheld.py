@@ -10,9 +10,10 @@ from sqlmodel import Session, col, select, update
 from claimwatch.core.holdings import State
 from claimwatch.settings.load import load_watchlists
 from claimwatch.settings.schema import Settings
+from claimwatch.store import documents
 from claimwatch.store.database import Store
 from claimwatch.store.retention import needs
-from claimwatch.store.retention.erasing import chunks, erase_versions
+from claimwatch.store.retention.erasing import chunks
 from claimwatch.store.tables import AssertionRow, DocumentRow, EventRow, HoldingRow, ReviewRow, RulingRow
 
 
@@ -31,7 +32,7 @@ def erase(store: Store, settings: Settings, night: date, cutoff: date) -> None:
             versions = sorted(set(chunk) - _held(session, dropped, col(HoldingRow.document).in_(chunk)))
             theirs = col(HoldingRow.document).in_(versions), col(HoldingRow.state) != State.DELETED
             session.exec(update(HoldingRow).where(*theirs).values(state=State.LAPSED))
-            erase_versions(session, versions)
+            documents.erase_versions(session, versions)
 
 
 def _held(session: Session, dropped: Collection[str], *which: ColumnElement[bool]) -> set[str]:
