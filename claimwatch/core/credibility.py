@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from claimwatch.core.reviews import Review, said
+from claimwatch.core.reviews import Review, findings
 from claimwatch.core.rulings import Ruling
 from claimwatch.core.types import Frozen, Label, Stance
 
@@ -40,7 +40,7 @@ class Account(NamedTuple):
 def agreement(reviewed: Reviewed, watchlist: str) -> Agreement:
     """A finding counts once, by the last word on it, however many nights it was repeated."""
     last_words = {
-        (ruling.id, ruling.claim, ruling.label, said(ruling)): review.action
+        (ruling.id, findings(ruling)): review.action
         for review, ruling in reviewed
         if ruling.watchlist == watchlist and review.action != "strike"
     }

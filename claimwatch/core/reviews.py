@@ -1,6 +1,6 @@
 """A person's word on a ruling. It stands beside the machine's label and never replaces it."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from datetime import datetime
 from typing import Literal
 
@@ -57,15 +57,19 @@ def printed_as_fact(ruling: Ruling, note: ReviewNote | None) -> bool:
 
 def reopens(reviewed: Ruling, current: Ruling) -> bool:
     reworded = current.claim != reviewed.claim
-    return reworded or current.label != reviewed.label or not said(current) <= said(reviewed)
+    return reworded or current.label != reviewed.label or not _said(current) <= _said(reviewed)
 
 
 def same_findings(one: Ruling, other: Ruling) -> bool:
     """Whether to review one is to review the other, as on two quiet nights."""
-    return not (reopens(one, other) or reopens(other, one))
+    return findings(one) == findings(other)
 
 
-def said(ruling: Ruling) -> frozenset[tuple[str, str]]:
+def findings(ruling: Ruling) -> Hashable:
+    return ruling.claim, ruling.label, _said(ruling)
+
+
+def _said(ruling: Ruling) -> frozenset[tuple[str, str]]:
     return frozenset((evidence.key, evidence.stance) for evidence in ruling.evidence)
 
 

@@ -7,7 +7,7 @@ from datetime import UTC
 
 from claimwatch.core import voices
 from claimwatch.core.documents import Document
-from claimwatch.core.reviews import Review, said, standing
+from claimwatch.core.reviews import Review, findings, standing
 from claimwatch.core.rulings import Ruling, Why
 from claimwatch.core.types import Label
 from claimwatch.report.export.archive import Archive, Node, filled
@@ -33,7 +33,7 @@ def _settled(reviewed: Sequence[tuple[Review, Ruling]]) -> Iterator[tuple[Review
     """The review that stands on each distinct finding. A strike names no label, so it makes no case."""
     by_finding: dict[object, dict[Review, Ruling]] = {}
     for review, ruling in reviewed:
-        by_finding.setdefault((ruling.claim, ruling.label, said(ruling)), {})[review] = ruling
+        by_finding.setdefault(findings(ruling), {})[review] = ruling
     for same in by_finding.values():
         if (review := standing(list(same))).action != "strike":
             yield review, same[review]
