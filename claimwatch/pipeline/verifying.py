@@ -27,7 +27,7 @@ MOST_CHARACTERS = 500_000
 
 _TEXT_FIELDS = ("text", "content", "snippet", "quote")
 
-Supplied = str | Mapping[str, Any] | Sequence[str | Mapping[str, Any]] | None
+Supplied = str | Mapping[str, Any] | Sequence[Any] | None
 
 
 class NotVerified(ClaimwatchError):
@@ -95,11 +95,8 @@ def _read(argument: str, source: Kind, supplied: object) -> Iterator[tuple[Docum
     Only the words are judged. An address, a date, an author or a DOI would let them pass for a publisher's, and so
     replace or retract what was really collected.
     """
-    items = [] if supplied is None else [supplied] if isinstance(supplied, str | Mapping) else supplied
-    if not isinstance(items, list | tuple):
-        raise InputError(f"{argument}: should be text, or a list of texts or of objects with `text`")
-    for number, item in enumerate(items, start=1):
-        fields = Fields({"text": item} if isinstance(item, str) else item, f"{argument} {number}")
+    for number, item in enumerate(_items(argument, supplied), start=1):
+        fields = Fields(item if isinstance(item, Mapping) else {"text": item}, f"{argument} {number}")
         text = next((value for name in _TEXT_FIELDS if isinstance(value := fields.get(name), str)), None)
         if text is None:
             # A tool's result is often bare data, which a model can read as it stands.
@@ -107,3 +104,11 @@ def _read(argument: str, source: Kind, supplied: object) -> Iterator[tuple[Docum
             text = json.dumps(item, ensure_ascii=False, default=str) if as_data else fields.required("text")
         if text.strip():
             yield Document(text=text, source=source, id=str(number), supplied=True), fields.text("url")
+
+
+def _items(argument: str, supplied: object) -> Sequence[object]:
+    if isinstance(supplied, str | Mapping):
+        return [supplied]
+    if not isinstance(supplied, list | tuple | None):
+        raise InputError(f"{argument}: should be text, or a list of texts or of objects with `text`")
+    return supplied or ()

@@ -15,7 +15,8 @@ from claimwatch.store import trace
 from claimwatch.store.database import Store
 from claimwatch.store.tables import RunRow
 
-Texts = str | list[str | dict[str, Any]] | dict[str, Any] | None
+Texts = str | list[Any] | dict[str, Any] | None
+"""`verify` checks the members, and says more plainly than a union would what is wrong with one."""
 
 
 class Question(Frozen):

@@ -1,6 +1,5 @@
 """A fictional newsroom with a few claims, and ways to visit its pages."""
 
-import socket
 import threading
 import time
 from contextlib import contextmanager
@@ -73,11 +72,6 @@ def review(client, action, name="bridge", serial=None, **fields):
     decision = {"action": action, "reviewer": "A. Reviewer"} | fields
     address = f"/api/rulings/{serial or claim(client, name)['serial']}/reviews"
     return client.post(address, json=decision, headers=bearer(REVIEWER))
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 @contextmanager

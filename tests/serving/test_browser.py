@@ -3,8 +3,9 @@ import shutil
 import pytest
 
 from claimwatch.serving.app import create_app
-from tests.serving.desk import CLOSED, REVIEWER, free_port, listening
+from tests.serving.desk import CLOSED, REVIEWER, listening
 from tests.support.mail import html_of, text_of
+from tests.support.prefect import free_port
 
 playwright = pytest.importorskip("playwright.sync_api")
 

@@ -172,3 +172,11 @@ def test_what_is_not_there_is_said_plainly(client):
     assert {client.get(path).status_code for path in [*missing, "/api/claims/harbour/x"]} == {404}
     assert "harbour" in client.get("/api/claims?watchlist=harbor").json()["detail"]
     assert {client.get(path).status_code for path in ("/rulings/x", "/runs?offset=-1", "/api/runs?limit=0")} == {422}
+    assert client.get("/checks/waiting", params={"claim": "x", "since": "0001-01-01T00:00+10:00"}).status_code == 422
+
+
+def test_a_link_to_a_pruned_ruling_leads_to_the_one_that_it_repeated(room, serve):
+    room.settings["retention_days"] = 1
+    first, pruned, *_ = (room.sweep(night).edition.rulings[0].serial for night in range(9, 14))
+    response = serve().get(f"/rulings/{pruned}")
+    assert (response.status_code, response.url.path) == (200, f"/rulings/{first}")

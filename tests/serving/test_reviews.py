@@ -6,7 +6,7 @@ from claimwatch.pipeline.publishing import compile_edition
 from claimwatch.pipeline.sweeping import open_sweep, order_for, plan, work_through
 from claimwatch.store import ledger, reviews
 from tests.serving.desk import claim, review
-from tests.support.desk import BRIDGE, article, post
+from tests.support.desk import article, post
 from tests.support.mail import text_of
 
 PORT = "press:port"
@@ -129,16 +129,18 @@ def test_agreement_counts_each_finding_once_by_its_last_review(room, client):
 
 
 def test_credibility_moves_confidence_and_never_a_label(room, serve):
-    room.press.append(article("port", "The Elwick ferry runs every hour.", id="ferry"))
-    room.watchlist["claims"].append({"id": "ferry", "claim": "The Elwick ferry runs every hour."})
-    before = line(room.sweep(9).edition).ruling
+    # One account that only relays a claim is the least evidence there is, so confidence is far from its cap.
+    rumours = {"ferry": "The Skerry ferry runs every hour.", "whale": "A whale was seen near the fuel dock."}
+    room.posts += [post("gull", f"Reportedly: {text}", id=name) for name, text in rumours.items()]
+    room.watchlist["claims"] = [{"id": name, "claim": text} for name, text in rumours.items()]
+    before = line(room.sweep(9).edition, "whale").ruling
     client = serve()
-    review(client, "strike", "ferry", document="press:ferry", reason="Last year's timetable.")
-    after = line(room.sweep(10).edition).ruling
+    review(client, "strike", "ferry", document="posts:ferry", reason="Last year's timetable.")
+    after = line(room.sweep(10).edition, "whale").ruling
 
-    assert (after.claim, after.label, after.evidence) == (BRIDGE, before.label, before.evidence)
-    assert after.confidence < before.confidence
-    assert "port.example" in client.get("/sources").text
+    assert (after.label, after.evidence) == (before.label, before.evidence)
+    assert 0.5 < after.confidence < before.confidence
+    assert "chirp.example/gull" in client.get("/sources").text
 
 
 @pytest.mark.parametrize(

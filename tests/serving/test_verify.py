@@ -67,6 +67,13 @@ def test_supplied_text_counts_for_its_own_call_only_and_establishes_nothing(room
     assert verify(WHALE, "No whale was seen near the fuel dock.")["verdict"] == "contradicted"
 
 
+def test_a_tool_result_may_be_any_json(client):
+    answer = client.post("/api/verify", json={"claim": WHALE, "tool_results": [12, ["sighting", WHALE]]}).json()
+    assert (answer["verdict"], hits(answer)["tool_results"]) == ("supported", 2)
+    refused = client.post("/api/verify", json={"claim": WHALE, "evidence": [WHALE, 12]})
+    assert (refused.status_code, refused.json()["detail"]) == (422, "evidence 2: text: should be text")
+
+
 def test_supplied_text_cannot_merge_objections_away(room, verify):
     objections = [
         "Our reporter drove across this morning, so the Elwick bridge is plainly not closed to traffic.",

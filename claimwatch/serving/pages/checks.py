@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Annotated
 from urllib.parse import urlencode
 
-from fastapi import APIRouter, Depends, Form, Request, Response
+from fastapi import APIRouter, Depends, Form, Query, Request, Response
 from pydantic import AwareDatetime
 
 from claimwatch.core.errors import ClaimwatchError, InputError
@@ -20,6 +20,7 @@ from claimwatch.store import activity, trace
 router = APIRouter()
 
 Field = Annotated[str, Form()]
+Moment = Annotated[AwareDatetime, Query(gt=datetime(2000, 1, 1, tzinfo=UTC), lt=datetime(9999, 1, 1, tzinfo=UTC))]
 
 _PATIENCE = timedelta(minutes=3)
 
@@ -42,7 +43,7 @@ def start(request: Request, office: TheOffice, claim: Field = "", watchlist: Fie
 
 
 @router.get("/checks/waiting")
-def waiting(request: Request, office: TheOffice, claim: str, since: AwareDatetime) -> Response:
+def waiting(request: Request, office: TheOffice, claim: str, since: Moment) -> Response:
     """Reloads itself until the check ends, then goes to its ruling or, if there is none, to the run that says why."""
     run = activity.check_since(office.store, claim, since)
     if run is None or run.status == "running":

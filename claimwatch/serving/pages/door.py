@@ -67,6 +67,6 @@ def icon() -> Response:
     return Response(templates().get_template("desk/icon.svg").render(), media_type="image/svg+xml", headers=_KEEP)
 
 
-@router.get("/healthz")
+@router.api_route("/healthz", methods=["GET", "HEAD"])
 async def alive() -> dict[str, bool]:
     return {"ok": True}

@@ -14,6 +14,7 @@ from claimwatch.serving.guards import reviewing
 from claimwatch.serving.office import TheOffice
 from claimwatch.serving.rendering import go_to, render
 from claimwatch.serving.visitors import Visitor
+from claimwatch.store import ledger
 
 router = APIRouter()
 
@@ -27,6 +28,8 @@ class Draft(BaseModel):
 
 @router.get("/rulings/{serial}")
 def ruling(request: Request, office: TheOffice, serial: int, recorded: int = 0) -> Response:
+    if kept := ledger.repeated_by(office.store, serial):
+        return go_to(request, f"/rulings/{kept}")
     dossier = Dossier(office.store, office.ruling(serial))
     just_made = next((review for review in dossier.reviews if review.id == recorded), None)
     return render(request, "ruling", dossier=dossier, recorded=just_made)
