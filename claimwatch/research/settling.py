@@ -1,9 +1,9 @@
 """What would settle a claim, told from the gate's rules and not by a model."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from claimwatch.core.rulings import Ruling, Why
-from claimwatch.core.types import Label, Stance
+from claimwatch.core.rulings import Evidence, Ruling, Why
+from claimwatch.core.types import Channel, Label, Stance
 from claimwatch.report.wording import count, distinct, series
 
 _NAMED = 3
@@ -26,8 +26,8 @@ def _at_the_gate(ruling: Ruling) -> Iterator[str]:
         yield "Support that meets the watchlist's own demands, which the ruling's reason names."
     elif not (any(item.primary for item in support) or len(trusted) > 1):
         yield _authority(ruling, len(trusted))
-    if objectors := distinct(item.publisher for item in ruling.evidence if item.stance is Stance.REFUTES):
-        yield f"A correction or retraction from {series(objectors, _NAMED)} would lift the objection."
+    if against := [item for item in ruling.evidence if item.stance is Stance.REFUTES and not item.folded]:
+        yield _objection(against)
     if relays := distinct(item.publisher for item in ruling.evidence if item.stance is Stance.REPORTS):
         yield f"The first-hand source behind what is only relayed by {series(relays, _NAMED)}."
     if snippets := distinct(item.publisher for item in support if item.snippet):
@@ -41,6 +41,14 @@ def _authority(ruling: Ruling, trusted: int) -> str:
     listed = policy.primary or policy.trusted or any(item.primary or item.trusted for item in ruling.evidence)
     hint = "" if listed else " None is listed for this claim."
     return f"A plain statement from {primary}, or from {outlets}.{hint}"
+
+
+def _objection(against: Sequence[Evidence]) -> str:
+    objectors = series(distinct(item.publisher for item in against), _NAMED)
+    on_record = {item.origin for item in against if item.channel is Channel.RECORD}
+    blocks = len(on_record) > 1 or any(item.primary or item.trusted for item in against)
+    until_then = " Until then, no amount of support can establish the claim." if blocks else ""
+    return f"A correction or retraction from {objectors} would lift the objection.{until_then}"
 
 
 def _left_undone(ruling: Ruling) -> Iterator[str]:

@@ -80,6 +80,16 @@ def test_an_invalid_action_is_refused_and_corrected(library, server):
     assert ruling_of(published).label == "disputed"
 
 
+@pytest.mark.parametrize("trusted", [False, True])
+def test_what_would_settle_it_does_not_promise_that_support_outweighs_a_trusted_objection(library, trusted):
+    library.stock(TIMES, page("post", DENIAL))
+    (library.folder / "watchlists").mkdir()
+    listed = {"name": "harbour", "trusted": ["times.example", *["post.example"] * trusted], "claims": [CLAIM]}
+    (library.folder / "watchlists" / "harbour.yaml").write_text(json.dumps(listed))
+    library.configure(watchlists=["watchlists"])
+    assert ("no amount of support" in library.deep().report.read_text()) is trusted
+
+
 def test_a_failing_planner_is_replaced_by_rules_and_reported(library, server):
     library.stock(TIMES)
     server.always["planner"] = "not JSON"

@@ -1,6 +1,5 @@
 import json
-import subprocess
-import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -12,7 +11,9 @@ from claimwatch.research.writing import MOST_RETURNS
 from claimwatch.store import runs
 from tests.research.library import CLAIM, TOPIC, draft, faithful_analyst, hidden, page, questions
 from tests.support.data import DATA, needs_data
+from tests.support.desk import claimwatch
 from tests.support.mail import MailServer, html_of, text_of
+from tests.support.prefect import prefect_server
 
 TOLLS = "Elwick bridge tolls doubled in March."
 PAGES = [page("a", f"{CLAIM} A secret aside."), page("b", f"{TOLLS} Drivers are cross.")]
@@ -187,8 +188,25 @@ def test_bad_orders_are_refused_before_anything_starts(library, capsys, argument
     assert cause in capsys.readouterr().err
 
 
+@pytest.fixture(scope="module")
+def prefect(tmp_path_factory):
+    with prefect_server(tmp_path_factory.mktemp("prefect")) as (api, env):
+        yield SimpleNamespace(api=api, env=env)
+
+
 @pytest.mark.slow
-def test_paused_research_is_resumed_by_a_flow_in_another_process_and_emailed_once(library, server):
+def test_a_flow_that_could_not_rule_ends_incomplete(library, server, prefect):
+    library.stock(*PAGES)
+    server.always["arbiter"] = "not JSON"
+    checked = claimwatch("check", "--deep", CLAIM, "--config", library.config, env=prefect.env)
+    assert (checked.returncode, "Traceback" in checked.stderr) == (1, False)
+    (run,) = prefect.api.runs(name={"like_": "closed to traffic"})
+    assert run["state_name"] == "Incomplete"
+    assert run["state"]["message"].startswith("1 claim not ruled. Stopped early:")
+
+
+@pytest.mark.slow
+def test_paused_research_is_resumed_by_a_flow_in_another_process_and_emailed_once(library, server, prefect):
     library.stock(*PAGES)
 
     def pause_before_writing(inquiry):
@@ -199,8 +217,7 @@ def test_paused_research_is_resumed_by_a_flow_in_another_process_and_emailed_onc
         library.configure(email=mail.config)
         run = library.start("research", TOPIC, recipients=["expert@example.org"])
         assert not library.carry_out(run, pause_before_writing).complete
-        command = [sys.executable, "-m", "claimwatch", "resume", run, "--json", "--config", library.config]
-        resumed = subprocess.run(command, capture_output=True, text=True, check=False)
+        resumed = claimwatch("resume", run, "--json", "--config", library.config, env=prefect.env)
         assert resumed.returncode == 0, resumed.stderr
         (message,) = mail.messages
     assert {json.loads(line)["claim"] for line in resumed.stdout.splitlines()} == {CLAIM, TOLLS}
