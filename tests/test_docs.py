@@ -44,7 +44,7 @@ def test_every_command_line_is_accepted():
     found = [line for block in blocks("sh|console") for line in re.findall(r"^(?:\$ |\S*/)?claimwatch (.*)", block, re.M)]
     assert len(found) > 10
     for line in found:
-        assert _parser().parse_args(shlex.split(re.split(r" [>|] ", line)[0], comments=True)).handle
+        assert _parser().parse_args(shlex.split(re.split(r" (?:[>|]|&&) ", line)[0], comments=True)).handle
 
 
 def test_the_case_and_the_python_examples_run(newsroom, monkeypatch, capsys):  # noqa: F811
