@@ -17,6 +17,7 @@ from claimwatch.pipeline.run import Run
 from claimwatch.research import nightly
 from claimwatch.research.orders import Kind, open_inquiry, order_for, resumable, start
 from claimwatch.research.publishing import Published
+from claimwatch.research.workflow import converse
 from claimwatch.tasks.research import rule_and_report, take_step
 from claimwatch.tasks.steps import PrefectCrew, show_report
 
@@ -107,8 +108,7 @@ def _begin(
 
 def _carry_out(desk: Desk, run: str, model: str | None = None) -> Published:
     with open_inquiry(desk, run, PrefectCrew(), model) as (inquiry, order):
-        while not inquiry.over:
-            take_step(inquiry)
+        converse(inquiry, take_step)
         published = rule_and_report(inquiry, order.recipients)
     show_report(published.report.with_suffix(".md"))
     return published

@@ -26,5 +26,5 @@ def take_step(inquiry: Inquiry) -> None:
     _step(workflow.speaker(inquiry), unwalked(inquiry))
 
 
-def rule_and_report(inquiry: Inquiry, recipients: Sequence[str] = ()) -> Published:
+def rule_and_report(inquiry: Inquiry, recipients: Sequence[str]) -> Published:
     return _finish(unwalked(inquiry), recipients)

@@ -20,8 +20,7 @@ def deepen(run: Run, claim: Claim, take_step: Callable[[Inquiry], None] = workfl
     docket, conclusion = Docket(claim), None
     with containing(run, docket):
         inquiry = Inquiry(run, restored(run, docket), nightly=True)
-        while not inquiry.over:
-            take_step(inquiry)
+        workflow.converse(inquiry, take_step)
         conclusion = conclude(inquiry)
     if conclusion is None:
         rule(run, docket)

@@ -9,7 +9,7 @@ from claimwatch.arbiter.llm import Data
 from claimwatch.core import particulars
 from claimwatch.core.quotes import locate
 from claimwatch.core.rulings import Evidence
-from claimwatch.core.text import sentences
+from claimwatch.core.text import Span, sentences
 from claimwatch.pipeline.reading import Page, pages
 from claimwatch.research.checker import weigh
 from claimwatch.research.inquiry import Inquiry
@@ -98,6 +98,7 @@ def _verified(proposed: _Proposed, targets: Mapping[str, Evidence], shown: Mappi
     document = page.document
     if (span := locate(proposed.quote, document.text)) is None:
         raise ValueError("the quote is not in the document")
+    span = _whole_sentences(span, document.text)
     if document.key == target.key and _overlaps(target, *span):
         raise ValueError("the quote is the very evidence under attack")
     return Rebuttal(
@@ -111,5 +112,11 @@ def _verified(proposed: _Proposed, targets: Mapping[str, Evidence], shown: Mappi
     )
 
 
-def _overlaps(item: Evidence, start: int, end: int) -> bool:
+def _whole_sentences(quote: Span, text: str) -> Span:
+    """A few words cut from a sentence can say its opposite."""
+    touched = [span for span in sentences(text) if _overlaps(quote, *span)]
+    return Span(touched[0].start, touched[-1].end)
+
+
+def _overlaps(item: Evidence | Span, start: int, end: int) -> bool:
     return start < item.end and item.start < end

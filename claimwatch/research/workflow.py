@@ -62,10 +62,10 @@ def step(inquiry: Inquiry) -> None:
     inquiry.run.meter.flush()
 
 
-def converse(inquiry: Inquiry) -> None:
-    """The flows' loop, for callers that do without Prefect."""
+def converse(inquiry: Inquiry, take_step: Callable[[Inquiry], None] = step) -> None:
+    """A flow passes `step` wrapped in a task."""
     while not inquiry.over:
-        step(inquiry)
+        take_step(inquiry)
 
 
 def _interrupt(inquiry: Inquiry, error: Exception) -> None:

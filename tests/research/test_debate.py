@@ -124,6 +124,14 @@ def test_a_rebuttal_needs_a_verified_quote_of_its_own(library, server, bad):
     assert "bribed" not in published.report.read_text()
 
 
+def test_a_rebuttal_cannot_cut_the_negation_from_its_quote(library, server):
+    library.stock(page("times", f"{CLAIM} This is not a small sample."))
+    server.always["rebuttals"] = {"rebuttals": [rebuttal("a small sample")]}
+    assert [each["quote"] for each in library.deep().conclusion.debate()["rebuttals"]] == [
+        "This is not a small sample."
+    ]
+
+
 @pytest.mark.parametrize("requests", [1, 2])
 def test_when_the_budget_ends_the_last_step_still_rules(library, server, requests):
     library.stock(TIMES)
