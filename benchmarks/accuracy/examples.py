@@ -17,6 +17,7 @@ from claimwatch.arbiter.base import Passage
 from claimwatch.arbiter.local.excerpts import excerpts
 from claimwatch.arbiter.local.features import Features, features, infer
 from claimwatch.core.claims import Claim, Query
+from claimwatch.core.documents import Document
 from claimwatch.core.queries import queries_for
 from claimwatch.outbound.limiter import Limiters
 from claimwatch.retrieval.keywords import terms
@@ -39,7 +40,7 @@ class Example:
 def fitting_cases() -> dict[str, list[dict]]:
     rumours = datasets.cases("emergent", held_out=False)
     return {
-        "scifact": _with_hits(datasets.cases("scifact", held_out=False)),
+        "scifact": with_hits(datasets.cases("scifact", held_out=False)),
         "averitec": datasets.cases("averitec", held_out=False)[:650],
         "emergent": rumours,
         "climate": datasets.cases("climate", held_out=False)[:260],
@@ -88,18 +89,25 @@ def _kept(database: sqlite3.Connection, name: str, model: Callable) -> Callable:
     return run
 
 
-def _with_hits(cases: Sequence[dict]) -> list[dict]:
+def open_corpus(path: Path, cache: Path) -> Corpus:
+    settings = CorpusSettings(type="corpus", channel="record", path=path)
+    return Corpus("abstracts", settings, Context(cache, Limiters(), meter=None))
+
+
+def hits_for(corpus: Corpus, case: dict) -> list[Document]:
+    claim = Claim(watchlist="fit", id=case["id"], text=case["claim"], as_of=datetime.now(UTC).date())
+    queries = [Query(text=text, angle=angle, claim=claim) for angle, text in queries_for(claim.text)]
+    return list({hit.id: hit for query in queries for hit in corpus.search(query).documents}.values())
+
+
+def with_hits(cases: Sequence[dict]) -> list[dict]:
     """The reader is fitted on what the corpus source really hands it, near misses included."""
-    settings = CorpusSettings(type="corpus", channel="record", path=datasets.CORPUS)
-    corpus = Corpus("abstracts", settings, Context(CACHE, Limiters(), meter=None))
+    corpus = open_corpus(datasets.CORPUS, CACHE)
     for case in cases:
-        claim = Claim(watchlist="fit", id=case["id"], text=case["claim"], as_of=datetime.now(UTC).date())
-        queries = [Query(text=text, angle=angle, claim=claim) for angle, text in queries_for(claim.text)]
-        hits = {hit.id: hit for query in queries for hit in corpus.search(query).documents}
         stances = {name: evidence["stance"] for name, evidence in case["gold_evidence"].items()}
         case["documents"] = [
             {"title": hit.title, "text": hit.text, "gold_stance": stances.get(hit.id, "neutral")}
-            for hit in hits.values()
+            for hit in hits_for(corpus, case)
         ]
     return list(cases)
 

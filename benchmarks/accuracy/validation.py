@@ -7,7 +7,7 @@ import numpy as np
 
 from benchmarks.accuracy.examples import Example
 from claimwatch.arbiter.local.stances import CLASSES, Call
-from claimwatch.core.confidence import origin_votes
+from claimwatch.core.confidence import origin_votes, pooled
 from claimwatch.core.rulings import Evidence
 from claimwatch.evaluation.metrics import agreement, f1
 
@@ -46,7 +46,7 @@ def temperature(cases: Mapping[str, Sequence[dict]], examples: Sequence[Example]
     claims = _by_claim([(e, call) for e, call in zip(examples, calls, strict=True) if e.dataset == "scifact"])
     signs = {"supported": 1, "contradicted": -1}
     settled = [case for case in cases["scifact"] if case["gold"] in signs]
-    margins = np.array([signs[case["gold"]] * sum(origin_votes(claims[case["id"]], {})) for case in settled])
+    margins = np.array([signs[case["gold"]] * pooled(origin_votes(claims[case["id"]], {})) for case in settled])
     return min((step / 20 for step in range(4, 60)), key=lambda value: np.logaddexp(0, -margins / value).sum())
 
 

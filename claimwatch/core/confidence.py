@@ -29,7 +29,7 @@ class Confidence(NamedTuple):
 def estimate(evidence: Sequence[Evidence], credibility: Mapping[str, float]) -> Confidence:
     """`credibility` multiplies the weight of an origin, or of a reader, by name."""
     votes = origin_votes(evidence, credibility)
-    value = min(max(0.5 + math.tanh(math.fsum(votes) / TEMPERATURE / 2) / 2, 0.01), 0.99)
+    value = min(max(0.5 + math.tanh(pooled(votes) / TEMPERATURE / 2) / 2, 0.01), 0.99)
     observations = math.fsum(min(abs(vote), 2.0) for vote in votes)
     calibrated = bool(evidence) and all(item.read_by in FITTED_READERS for item in evidence)
     return Confidence(round(value, 3), _beta_interval(value, observations), calibrated)
@@ -45,6 +45,12 @@ def origin_votes(evidence: Sequence[Evidence], credibility: Mapping[str, float])
     return [max(odds) + min(odds) for odds in by_origin.values()]
 
 
+def pooled(votes: Sequence[float]) -> float:
+    """On each side, every further origin counts half as much as the last: outlets echo each other without credit."""
+    sides = (sorted((vote for vote in votes if vote * sign > 0), key=abs, reverse=True) for sign in (1, -1))
+    return math.fsum(vote * 0.5**rank for side in sides for rank, vote in enumerate(side))
+
+
 def _log_odds(item: Evidence) -> float:
     # A reading that is wrong says nothing either way, so one that is right with chance p leaves odds of (1+p):(1-p).
     right = min(max(item.confidence * item.relevance, 0.0), _SUREST)
@@ -53,9 +59,19 @@ def _log_odds(item: Evidence) -> float:
 
 def _quality(item: Evidence) -> float:
     if item.interested or item.supplied:
-        return 0.3
-    rank = 1.5 if item.primary else 1.2 if item.trusted else 1.0 if item.channel == Channel.RECORD else 0.3
-    return rank / 2 if item.snippet or "expression_of_concern" in item.notices else rank
+        return 0.15
+    return _rank(item) / (2 if item.snippet or "expression_of_concern" in item.notices else 1)
+
+
+def _rank(item: Evidence) -> float:
+    if item.primary:
+        return 1.5
+    if item.trusted:
+        return 1.0
+    if item.channel == Channel.STREAM:
+        return 0.15
+    # A record without an address was put there by the desk; one with an address is a site that nobody vouched for.
+    return 0.4 if item.url else 1.0
 
 
 def _beta_interval(peak: float, observations: float) -> tuple[float, float]:

@@ -18,7 +18,7 @@ _SHORT_CHARS = 400
 _RERANKED_AT_ONCE = 8
 # On the cross-encoder's scale; benchmarks/accuracy/retrieval.py shows what they keep.
 _CLEARLY_RELEVANT, _OFF_TOPIC, _NEAR_THE_BEST = 3.0, -2.0, 2.0
-_KEYWORD_WEIGHT = 10.0
+KEYWORD_WEIGHT = 10.0
 
 
 @dataclass
@@ -81,7 +81,7 @@ def _score(hits: Sequence[Hit]) -> None:
 
 
 def _by_relevance(shares: Sequence[tuple[Hit, float]]) -> list[Hit]:
-    fused = [(hit, (hit.relevance or 0.0) + _KEYWORD_WEIGHT * share) for hit, share in shares]
+    fused = [(hit, (hit.relevance or 0.0) + KEYWORD_WEIGHT * share) for hit, share in shares]
     best = max(score for hit, score in fused if hit.relevance is not None)
     return [
         hit

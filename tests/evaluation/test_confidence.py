@@ -40,9 +40,19 @@ def test_independent_origins_add_up_and_narrow_the_interval():
 
 
 def test_weight_follows_the_source_and_the_stance():
-    ranked = [said("a", "reports"), said("a", channel="stream"), said("a"), said("a", primary=True)]
+    ranked = [
+        said("a", "reports"),
+        said("a", channel="stream"),
+        said("a", url="https://a.example"),
+        said("a", trusted=True),
+    ]
     values = [estimate([item], {}).value for item in ranked]
     assert values == sorted(set(values))
+
+
+def test_repetition_cannot_drown_a_refutation():
+    echoes = [said(f"site{number}") for number in range(30)]
+    assert estimate([*echoes, said("a", "refutes", primary=True), said("b", "refutes", primary=True)], {}).value < 0.5
 
 
 def test_credibility_weighs_an_origin_or_a_reader():

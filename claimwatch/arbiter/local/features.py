@@ -68,8 +68,8 @@ def infer(pairs: Sequence[tuple[str, str]]) -> Floats:
 
 
 def softmax(logits: Floats) -> Floats:
-    raised: Floats = np.exp(logits - logits.max())
-    return raised / raised.sum()
+    chances: Floats = np.exp(logits - np.logaddexp.reduce(logits))
+    return chances
 
 
 def _logits_and_state(model: Any, batch: Any) -> Any:
