@@ -11,6 +11,7 @@ from claimwatch.cli.common import Commands, log_to_stderr
 from claimwatch.core.errors import ClaimwatchError, InputError
 
 _MODULES = (workspace, doctor, sweep, check, research, serve, history, ledger, evaluate, mcp)
+_NEED_A_RECORD = (history.history, history.show, ledger.audit, ledger.replay, ledger.export, ledger.erase)
 
 log = logging.getLogger("claimwatch")
 
@@ -20,7 +21,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
     log_to_stderr()
     try:
-        status: int = arguments.handle(arguments)
+        _require_text(sys.argv[1:] if argv is None else argv)
+        status = _run(arguments)
         sys.stdout.flush()
     except ClaimwatchError as error:
         log.error("%s", error)
@@ -36,6 +38,24 @@ def main(argv: Sequence[str] | None = None) -> int:
         log.error("interrupted; what was finished is stored")
         return 130
     return status
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    if arguments.handle in _NEED_A_RECORD:
+        from claimwatch.pipeline.desk import require_desk
+
+        require_desk(arguments.config)
+    status: int = arguments.handle(arguments)
+    return status
+
+
+def _require_text(words: Sequence[str]) -> None:
+    """Python hands over bytes that it could not decode as surrogates, which can be neither hashed nor stored."""
+    for word in words:
+        try:
+            word.encode()
+        except UnicodeEncodeError:
+            raise InputError(f"{word!a} is not UTF-8 text; set the terminal, or save the script, as UTF-8") from None
 
 
 def _parser() -> argparse.ArgumentParser:

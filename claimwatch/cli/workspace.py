@@ -5,7 +5,7 @@ import logging
 from datetime import date
 from pathlib import Path
 
-from claimwatch.cli.common import Commands
+from claimwatch.cli.common import Commands, config_of
 from claimwatch.cli.orchestration import prepare_prefect
 from claimwatch.cli.sweep import conclude
 from claimwatch.core.errors import InputError
@@ -34,7 +34,9 @@ def register(commands: Commands) -> None:
 def init(arguments: argparse.Namespace) -> int:
     from claimwatch.templating import bundled
 
-    config = arguments.folder / "claimwatch.yaml" if arguments.folder else arguments.config or Path("claimwatch.yaml")
+    config = arguments.folder / "claimwatch.yaml" if arguments.folder else config_of(arguments)
+    if config.is_dir():
+        raise InputError(f"{config} is a folder; --config names the settings file")
     starter = bundled("config")
     for source in (path for pattern in _STARTER for path in sorted(starter.glob(pattern))):
         target = config if source.name == "claimwatch.yaml" else config.parent / source.relative_to(starter)
@@ -68,6 +70,9 @@ def _copy(source: Path, target: Path) -> bool:
     """Never over an existing file."""
     if target.exists():
         return False
-    target.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+    except FileExistsError:
+        raise InputError(f"{target.parent} is a file, and a folder is needed there") from None
     target.write_bytes(source.read_bytes())
     return True

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from claimwatch.core.claims import Claim
+from claimwatch.core.errors import InputError
 from claimwatch.core.types import Channel
 from claimwatch.settings.load import load_settings
 from claimwatch.settings.schema import Settings
 from claimwatch.sources.base import SourceSettings
 from claimwatch.sources.registry import configure
-from claimwatch.store.database import Store
+from claimwatch.store.database import SQLITE_FILE, Store
 
 DEFAULT_CONFIG = Path("claimwatch.yaml")
 
@@ -34,6 +35,13 @@ class Desk:
     @property
     def cache_dir(self) -> Path:
         return self.settings.data_dir / "cache"
+
+
+def require_desk(config: Path | None) -> None:
+    """Opening a desk creates its database, which in the wrong folder would pass for an empty record."""
+    database = Settings().data_dir / SQLITE_FILE
+    if not (config or DEFAULT_CONFIG.exists() or database.exists()):
+        raise InputError(f"there is no {DEFAULT_CONFIG} or {database} here; go to the desk's folder, or use --config")
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
-from sqlalchemy import Connection, Engine, event, make_url, text
+from sqlalchemy import URL, Connection, Engine, event, make_url, text
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
 from sqlmodel import Session, create_engine
 
@@ -15,6 +15,7 @@ from claimwatch.core.errors import InputError, StoreError
 from claimwatch.outbound.secrets import redact
 from claimwatch.store.upgrade import is_current, upgrade
 
+SQLITE_FILE = "claimwatch.db"
 LOCK_WAIT_SECONDS = 30.0
 _WRITER_LOCK = 0x636C6169
 
@@ -22,7 +23,7 @@ _WRITER_LOCK = 0x636C6169
 class Store:
     """An open, migrated database. Safe to share between threads and processes."""
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str | URL) -> None:
         self._engine = _engine(url)
         self._one_writer = threading.Lock()
         self._thread = threading.local()
@@ -37,8 +38,10 @@ class Store:
         try:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            raise StoreError(f"cannot create the data folder {folder}: {error.strerror}") from error
-        return cls(f"sqlite:///{folder / 'claimwatch.db'}")
+            cause = "a file has that name" if isinstance(error, FileExistsError) else error.strerror
+            raise StoreError(f"cannot create the data folder {folder}: {cause}") from error
+        # Written out as an address, a path would end at its first question mark.
+        return cls(URL.create("sqlite", database=str(folder / SQLITE_FILE)))
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
@@ -102,13 +105,14 @@ class Store:
 
 _ADVICE = {
     "lock": " Another program is holding it; run again when that has finished. Nothing stored is lost.",
+    "readonly": " Run as a user who may write to it and to its folder.",
     "full": " Free some disk space and run again. Nothing stored is lost.",
     "no space": " Free some disk space and run again. Nothing stored is lost.",
     "disk i/o": " The disk may be full; free some space and run again. Nothing stored is lost.",
 }
 
 
-def _engine(address: str) -> Engine:
+def _engine(address: str | URL) -> Engine:
     try:
         url = make_url(address)
     except (ArgumentError, ValueError):
@@ -123,7 +127,7 @@ def _engine(address: str) -> Engine:
         url = url.set(drivername="postgresql+psycopg")
         return create_engine(url, pool_pre_ping=True, max_overflow=20, connect_args={"connect_timeout": 15})
     except ImportError:
-        raise InputError('PostgreSQL needs its driver: pip install ".[postgres]"') from None
+        raise InputError('PostgreSQL needs its driver: pip install "psycopg[binary]"') from None
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
