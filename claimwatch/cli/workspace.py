@@ -49,8 +49,11 @@ def init(arguments: argparse.Namespace) -> int:
 
 
 def demo(arguments: argparse.Namespace) -> int:
+    from claimwatch.arbiter import local
     from claimwatch.templating import bundled
 
+    if not local.installed():
+        raise InputError('the demo reads with the local model, which needs `pip install "claimwatch[local]"`')
     sample, folder = bundled("config") / "demo", arguments.folder.resolve()
     config = folder / "claimwatch.yaml"
     if config.exists() and config.read_bytes() != (sample / config.name).read_bytes():

@@ -32,6 +32,13 @@ def test_an_argument_in_another_encoding_is_refused(command, capsys):
     assert "is not UTF-8 text" in capsys.readouterr().err
 
 
+def test_the_demo_without_its_model_says_what_to_install_before_it_starts_anything(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("claimwatch.arbiter.local.installed", lambda: False)
+    assert main(["demo"]) == 2
+    assert "claimwatch[local]" in capsys.readouterr().err
+    assert list(tmp_path.iterdir()) == []
+
+
 @pytest.mark.parametrize("name", ["is it true?", "a%20b", "#1"])
 def test_the_database_is_in_its_folder_whatever_that_is_called(name, tmp_path):
     with closing(Store.in_folder(tmp_path / name)):
