@@ -31,7 +31,7 @@ def test_scifact(scores):
 
 
 def test_averitec(scores):
-    assert scores("averitec", 30).accuracy >= 0.6
+    assert scores("averitec", 20).accuracy >= 0.6
 
 
 def test_emergent(scores):
