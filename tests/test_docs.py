@@ -41,7 +41,9 @@ def test_a_settings_file_or_watchlist_loads(block, tmp_path):
 
 
 def test_every_command_line_is_accepted():
-    found = [line for block in blocks("sh|console") for line in re.findall(r"^(?:\$ |\S*/)?claimwatch (.*)", block, re.M)]
+    found = [
+        line for block in blocks("sh|console") for line in re.findall(r"^(?:\$ |\S*/)?claimwatch (.*)", block, re.M)
+    ]
     assert len(found) > 10
     for line in found:
         assert _parser().parse_args(shlex.split(re.split(r" (?:[>|]|&&) ", line)[0], comments=True)).handle

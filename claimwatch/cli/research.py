@@ -27,7 +27,9 @@ def register(commands: Commands) -> None:
     parser.add_argument("--json", action="store_true", help="print one ruling a line, not the report's path")
 
     parser = commands.add("pause", pause, "ask a run to stop at its next step, so that it can be resumed")
-    parser.add_argument("run", metavar="RUN", nargs="?", default="last", help="its id (default: the last run)")
+    parser.add_argument(
+        "run", metavar="RUN", nargs="?", default="last", help="its id (default: the last unfinished run)"
+    )
 
 
 def research(arguments: argparse.Namespace) -> int:
@@ -50,7 +52,7 @@ def pause(arguments: argparse.Namespace) -> int:
     from claimwatch.store import runs
 
     with open_desk(config_of(arguments)) as desk:
-        run = runs.get(desk.store, arguments.run)
+        run = runs.get_unfinished(desk.store, arguments.run)
         if run.status != "running":
             raise InputError(f"{run.id} is not running: it is {run.status}")
         runs.request_pause(desk.store, run.id, "somebody asked it to pause")

@@ -25,7 +25,9 @@ def register(commands: Commands) -> None:
     parser.add_argument("--json", action="store_true", help="print one ruling a line, not the report's path")
 
     parser = commands.add("resume", resume, "finish a paused or interrupted run")
-    parser.add_argument("run", metavar="RUN", nargs="?", default="last", help="its id (default: the last run)")
+    parser.add_argument(
+        "run", metavar="RUN", nargs="?", default="last", help="its id (default: the last unfinished run)"
+    )
     parser.add_argument("--model", help="another model to read what is left: local or provider:model")
     parser.add_argument("--json", action="store_true", help="print one ruling a line, not the report's path")
 
@@ -52,13 +54,14 @@ def resume(arguments: argparse.Namespace) -> int:
     from claimwatch.store import runs
 
     with open_desk(config_of(arguments)) as desk:
-        if runs.get(desk.store, arguments.run).kind in KINDS:
-            return resume_inquiry(desk, arguments.run, arguments.model, arguments.json)
-        order_of(desk, arguments.run)
+        run = runs.get_unfinished(desk.store, arguments.run)
+        if run.kind in KINDS:
+            return resume_inquiry(desk, run.id, arguments.model, arguments.json)
+        order_of(desk, run.id)
     prepare_prefect(desk.settings.data_dir, desk.settings.retention_days)
     from claimwatch.flows import sweep as flows
 
-    return conclude(flows.resume(str(desk.config), arguments.run, arguments.model), arguments.json)
+    return conclude(flows.resume(str(desk.config), run.id, arguments.model), arguments.json)
 
 
 def conclude(published: "Published", as_json: bool) -> int:

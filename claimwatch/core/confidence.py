@@ -31,7 +31,9 @@ def estimate(evidence: Sequence[Evidence], credibility: Mapping[str, float]) -> 
     votes = origin_votes(evidence, credibility)
     value = min(max(0.5 + math.tanh(pooled(votes) / TEMPERATURE / 2) / 2, 0.01), 0.99)
     observations = math.fsum(min(abs(vote), 2.0) for vote in votes)
-    calibrated = bool(evidence) and all(item.read_by in FITTED_READERS for item in evidence)
+    # The temperature was fitted with every origin and reader at full weight.
+    weighted = any(credibility.get(name, 1) != 1 for item in evidence for name in (item.origin, item.read_by))
+    calibrated = bool(evidence) and not weighted and all(item.read_by in FITTED_READERS for item in evidence)
     return Confidence(round(value, 3), _beta_interval(value, observations), calibrated)
 
 

@@ -11,7 +11,7 @@ from claimwatch.core.types import Channel, Frozen, Stance, sha256
 
 Notice = Literal["preprint", "erratum", "expression_of_concern"]
 
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
 class Document(Frozen):
@@ -44,7 +44,7 @@ class Document(Frozen):
     @classmethod
     def _storable(cls, value: object) -> object:
         # One character for one, so offsets hold. No database takes a lone surrogate, nor PostgreSQL a NUL.
-        return _UNSTORABLE.sub("\ufffd", value) if isinstance(value, str) else value
+        return UNSTORABLE.sub("\ufffd", value) if isinstance(value, str) else value
 
     @field_validator("published", "fetched")
     @classmethod

@@ -1,6 +1,7 @@
 """Sentences and words, with offsets into the text they came from."""
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 _BOUNDARY = re.compile(r"""[.!?]+["'”’)\]]*[ \t\xa0]+(?=["'“‘(\[]?[^\sa-z])|[。！？]+|\s*\n\s*(?![\sa-z])|\n\s*\n""")
@@ -42,7 +43,7 @@ def sentences(text: str) -> list[Span]:
 
 def words(text: str) -> list[str]:
     """Lower-case words in any script. Chinese and Japanese characters count one each."""
-    return _WORD.findall(text.casefold())
+    return _WORD.findall(unicodedata.normalize("NFC", text).casefold())
 
 
 def content_words(text: str) -> list[str]:

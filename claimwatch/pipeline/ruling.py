@@ -67,8 +67,6 @@ def _store(run: Run, docket: Docket) -> Ruling:
     exhibits, inputs = exhibits_of(run, docket)
     verdict = decide(docket.claim, exhibits)
     estimate = confidence.estimate(verdict.evidence, run.credibility)
-    # The calibration was fitted with every origin and reader at full weight.
-    weighted = any(run.credibility.get(name, 1) != 1 for e in verdict.evidence for name in (e.origin, e.read_by))
     strays = [
         Exclusion(document=name[:_LONGEST_NAME], why=Why.UNKNOWN_DOCUMENT)
         for name in dict.fromkeys(docket.unknown_documents)
@@ -82,7 +80,7 @@ def _store(run: Run, docket: Docket) -> Ruling:
         reason=verdict.reason,
         confidence=estimate.value,
         interval=estimate.interval,
-        calibrated=estimate.calibrated and not weighted,
+        calibrated=estimate.calibrated,
         evidence=verdict.evidence,
         excluded=(*verdict.excluded, *strays),
         change=_change(run, docket, exhibits, verdict),

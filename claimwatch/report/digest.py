@@ -23,7 +23,7 @@ _QUOTED_FIRST_RULINGS = 20
 _URGENCY = {"correction": 0, "change": 1, "review": 2, "overtaken": 3, "new": 5, None: 6}
 _UNRULED = 4
 
-_inliner = css_inline.CSSInliner(keep_at_rules=True, load_remote_stylesheets=False, minify_css=True)
+inliner = css_inline.CSSInliner(keep_at_rules=True, load_remote_stylesheets=False, minify_css=True)
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ def bodies(page: Page) -> tuple[str, str]:
 
     def html(room: int) -> str:
         template = html_templates().get_template("report/digest.html")
-        return _inliner.inline(template.render(page=page, selection=Selection(page, room)))
+        return inliner.inline(template.render(page=page, selection=Selection(page, room)))
 
     room = _MOST_LINES
     if encoded_size(body := html(room)) > MOST_BYTES:

@@ -4,19 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import css_inline
-
 from claimwatch.core.types import sha256
 from claimwatch.pipeline.desk import Desk
 from claimwatch.report import delivery, render
+from claimwatch.report.digest import inliner
 from claimwatch.report.files import write_atomically
 from claimwatch.report.markup import html_templates
 from claimwatch.report.wording import count, percent, sentence
 from claimwatch.research.conclusion import Conclusion
 from claimwatch.research.messages import Ending
 from claimwatch.research.report import Report, report_of
-
-_inliner = css_inline.CSSInliner(keep_at_rules=True, load_remote_stylesheets=False, minify_css=True)
 
 
 @dataclass(frozen=True)
@@ -49,7 +46,7 @@ def publish(desk: Desk, conclusion: Conclusion, recipients: Sequence[str] = ()) 
     write_atomically(path, html(report))
     if not (recipients and email) or conclusion.ending in (Ending.PAUSED, Ending.FAILED):
         return Published(conclusion, path)
-    body = _inliner.inline(html(report, drawings=False))
+    body = inliner.inline(html(report, drawings=False))
     delivery.queue_message(desk.store, email, recipients, report.subject, text(report), body)
     return Published(conclusion, path, delivery.deliver(desk.store, email))
 

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from datetime import date, datetime
 from functools import lru_cache
 
+from claimwatch.core.documents import UNSTORABLE
 from claimwatch.core.errors import InputError
 from claimwatch.settings.dates import parse_moment
 from claimwatch.settings.values import split_members
 
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _FLAGS = {"true": True, "yes": True, "y": True, "1": True, "false": False, "no": False, "n": False, "0": False}
 
 
@@ -77,4 +77,4 @@ class Fields:
             value = int(value)
         if isinstance(value, bool) or not isinstance(value, str | int):
             raise self.fault(name, "should be text, in quotes")
-        return _UNSTORABLE.sub("\ufffd", str(value)).strip() or None
+        return UNSTORABLE.sub("\ufffd", str(value)).strip() or None

@@ -2,13 +2,12 @@
 
 import threading
 from collections.abc import Iterator, Sequence
-from datetime import date
 from functools import lru_cache
 from itertools import islice
-from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
+from claimwatch.core.admission import published_on
 from claimwatch.core.claims import Claim, Query
 from claimwatch.core.documents import Document
 from claimwatch.core.queries import queries_for
@@ -70,12 +69,8 @@ def _wording(query: Query) -> tuple[str, str]:
 
 def _matches(index: CorpusIndex, words: str, claim: Claim) -> Iterator[tuple[int, float]]:
     for place, score in index.keywords.ranked(words) if index.keywords else ():
-        if _published_on(index.documents[place], claim.policy.timezone) <= claim.as_of:
+        if (published_on(index.documents[place], claim) or claim.as_of) <= claim.as_of:
             yield place, score
-
-
-def _published_on(document: Document, timezone: str) -> date:
-    return document.published.astimezone(ZoneInfo(timezone)).date() if document.published else date.min
 
 
 def _summary(problems: Sequence[str]) -> str | None:

@@ -4,17 +4,15 @@ import json
 from collections.abc import Iterable, Iterator
 from datetime import date, datetime
 
-from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement
 from sqlmodel import col, func, select
 
 from claimwatch.core.searches import Attempts
 from claimwatch.store import progress
 from claimwatch.store.database import Store
+from claimwatch.store.progress import SEARCHES
 from claimwatch.store.tables import EventRow, OutageRow, ProgressRow, RunRow
 from claimwatch.store.trace import Event
-
-_SEARCHES = TypeAdapter(dict[str, Attempts])
 
 
 def run(store: Store, name: str) -> RunRow | None:
@@ -77,7 +75,7 @@ def searches(store: Store, run: str, watchlist: str) -> Iterator[dict[str, Attem
     query = select(ProgressRow.claim_key, ProgressRow.searches).where(ProgressRow.run == run)
     with store.reading() as session:
         rows = session.exec(query).all()
-    return (_SEARCHES.validate_json(body) for key, body in rows if body and key.startswith(f"{watchlist}/"))
+    return (SEARCHES.validate_json(body) for key, body in rows if body and key.startswith(f"{watchlist}/"))
 
 
 def outages(store: Store) -> dict[str, date]:

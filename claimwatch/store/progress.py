@@ -11,7 +11,7 @@ from claimwatch.core.searches import Attempts
 from claimwatch.store.database import Store
 from claimwatch.store.tables import ProgressRow
 
-_SEARCHES = TypeAdapter(dict[str, Attempts])
+SEARCHES = TypeAdapter(dict[str, Attempts])
 TOPIC = -1
 """The position of a topic, which is searched like a claim but never ruled on."""
 
@@ -53,11 +53,11 @@ def waiting(store: Store, run: str, positions: range) -> list[Claim]:
 def searches(store: Store, run: str, claim_key: str) -> dict[str, Attempts]:
     query = select(ProgressRow.searches).where(ProgressRow.run == run, ProgressRow.claim_key == claim_key)
     with store.reading() as session:
-        return _SEARCHES.validate_json(session.exec(query).first() or "{}")
+        return SEARCHES.validate_json(session.exec(query).first() or "{}")
 
 
 def note_searches(store: Store, run: str, claim_key: str, done: dict[str, Attempts]) -> None:
-    _set(store, run, claim_key, searches=_SEARCHES.dump_json(done, exclude_defaults=True).decode())
+    _set(store, run, claim_key, searches=SEARCHES.dump_json(done, exclude_defaults=True).decode())
 
 
 def note_outcome(store: Store, run: str, claim_key: str, outcome: Outcome) -> None:

@@ -13,6 +13,7 @@ from claimwatch.store.database import Store
 from claimwatch.store.tables import RunRow, now
 
 Ending = Literal["done", "paused", "failed", "superseded"]
+_UNFINISHED = ("running", "paused", "failed")
 
 
 def start(store: Store, kind: str, night: date, request: Mapping[str, object]) -> RunRow:
@@ -67,13 +68,21 @@ def get(store: Store, name: str) -> RunRow:
     return found[0]
 
 
+def get_unfinished(store: Store, name: str) -> RunRow:
+    """As `get`, but `last` passes over checks and finished runs where it can."""
+    query = select(RunRow).where(col(RunRow.status).in_(_UNFINISHED), col(RunRow.kind).not_in(["check", "doctor"]))
+    with store.reading() as session:
+        newest = session.exec(query.order_by(col(RunRow.started).desc())).first() if name == "last" else None
+    return newest or get(store, name)
+
+
 def recent(store: Store, count: int) -> list[RunRow]:
     with store.reading() as session:
         return list(session.exec(select(RunRow).order_by(col(RunRow.started).desc()).limit(count)))
 
 
 def unfinished(store: Store, kind: str) -> list[RunRow]:
-    query = select(RunRow).where(RunRow.kind == kind, col(RunRow.status).in_(["running", "paused", "failed"]))
+    query = select(RunRow).where(RunRow.kind == kind, col(RunRow.status).in_(_UNFINISHED))
     with store.reading() as session:
         return list(session.exec(query.order_by(col(RunRow.started))))
 

@@ -9,7 +9,7 @@ from claimwatch.core.assertions import follow, standalone_sentences
 from claimwatch.core.documents import Document
 from claimwatch.core.queries import queries_for
 from claimwatch.core.quotes import locate
-from claimwatch.core.text import sentences
+from claimwatch.core.text import sentences, words
 
 
 @pytest.mark.parametrize(
@@ -40,6 +40,10 @@ def test_sentences_survive_abbreviations_and_wrapped_lines():
         *("Dr. Lee of the U.S. Navy took vitamin D.", "It was 2.5 mg,\ntaken daily.", '"Enough?"', "Yes."),
         *("Heading", "大桥关闭。", "没有车。"),
     ]
+
+
+def test_accents_match_however_they_are_encoded():
+    assert words("Cafe\u0301") == words("CAF\xc9")
 
 
 def test_a_claim_is_searched_for_against_and_around():

@@ -127,6 +127,13 @@ def test_a_run_that_is_taken_up_again_repeats_no_paid_search(piers, model, mail,
     assert len(asked) == len(set(asked)) and len(model.asked) == 6 and len(mail.messages) == 2
 
 
+def test_the_run_to_resume_is_not_hidden_by_a_later_check(store):
+    paused = runs.start(store, "sweep", date(2026, 3, 1), {}).id
+    runs.finish(store, paused, "paused")
+    runs.start(store, "doctor", date(2026, 3, 2), {})
+    assert runs.get_unfinished(store, "last").id == paused
+
+
 def test_another_process_can_pause_a_run(piers, model):
     def pause_then_answer(asked):
         with closing(Store.in_folder(piers.folder / "data")) as other:

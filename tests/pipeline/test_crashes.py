@@ -14,6 +14,7 @@ from sqlalchemy import Engine, event
 from claimwatch.cli import main
 from claimwatch.pipeline.desk import open_desk
 from claimwatch.retrieval import ranking
+from claimwatch.store import outbox
 from tests.core.exhibits import REFUTES, SUPPORTS
 from tests.support.desk import BRIDGE, EXPERT, Newsroom, article, post, sweep_desk
 from tests.support.models import KEY
@@ -77,10 +78,14 @@ def test_a_sweep_killed_at_twenty_seeded_points_and_while_mailing(newsroom, mode
         child.join()
         assert child.exitcode == (-signal.SIGKILL if fatal_statement or fatal_email else 0)
         with open_desk(room.config) as desk:
+            sent_when_killed = len(mail.messages)
+            on_record = 2 - len(outbox.waiting(desk.store)) if sent_when_killed else 0
             published = sweep_desk(desk, NIGHT)
         assert main(["audit", "--config", str(room.config)]) == 0
         for recipient in (EXPERT, EDITOR):
             assert len({(m["Message-ID"], m["Subject"]) for m in mail.to(recipient)}) == 1
+        # Only the message whose acceptance was not yet on record may go twice.
+        assert len(mail.messages) == 2 + (sent_when_killed > on_record)
         return findings(published), mail.to(EXPERT)[0]["Subject"]
 
     undisturbed = disturbed()

@@ -109,7 +109,7 @@ def test_the_full_report_gives_the_standing_of_each_quote():
             "preprint, not peer reviewed",
             "snippet only",
             "Retracted: journal.example",
-            "Read by local. Chance that it is true: 62%, uncalibrated.",
+            "Read by local. Chance that it is true, on this evidence alone: 62%, uncalibrated.",
             "cost unpriced",
             "Divers were called.",
             "Topic: Dredging No assertion to report.",
@@ -131,7 +131,7 @@ def test_each_reader_is_named_when_there_are_several():
 
 def test_confidence_leads_with_its_range():
     text = render.plain(ruling("unverified", confidence=0.999, interval=(0.36, 1.0), calibrated=True))
-    assert text.endswith("Chance that it is true: 36% to over 99% (best guess over 99%).")
+    assert text.endswith("Chance that it is true, on this evidence alone: 36% to over 99% (best guess over 99%).")
 
 
 def test_a_name_that_the_model_invented_is_not_printed():
