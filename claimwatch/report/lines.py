@@ -165,9 +165,8 @@ class Line:
             chance = percent(ruling.confidence)
             if ruling.interval:  # The range comes first, or a lone source's 99% would read as a fact.
                 chance = f"{percent(ruling.interval[0])} to {percent(ruling.interval[1])} (best guess {chance})"
-            parts.append(
-                f"Chance that it is true, on this evidence alone: {chance}{'' if ruling.calibrated else ', uncalibrated'}."
-            )
+            caveat = "" if ruling.calibrated else ", uncalibrated"
+            parts.append(f"Chance that it is true, on this evidence alone: {chance}{caveat}.")
         return " ".join(parts)
 
 
