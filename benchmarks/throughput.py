@@ -1,8 +1,8 @@
 """How near a sweep comes to what its services allow, what a quiet night costs, and how time grows with claims.
 
-    python -m benchmarks.throughput [limits] [repeat] [scaling]
+    python -m benchmarks.throughput [limits] [repeat] [scaling] [scaling_alone]
 
-Every sweep is the real Prefect flow against loopback stand-ins in another process. Start-up (imports, the Prefect
+Every sweep but `scaling_alone`'s is the real Prefect flow, against loopback stand-ins in another process. Start-up (imports, the Prefect
 server, loading a model) is paid by a small sweep beforehand. Each figure is a ratio within one run.
 """
 
@@ -11,6 +11,7 @@ import multiprocessing
 import os
 import random
 import resource
+import statistics
 import sys
 import tempfile
 import time
@@ -89,12 +90,12 @@ def world(claims, slow=False, local=False):
         room.settings["sources"] = {"posts": posts | pace, "papers": papers | pace}
         room.watchlist["claims"] = [f"The {name} pier is closed to boats." for name in names]
 
-        def sweep(nights_on=0):
+        def sweep(nights_on=0, prefect=True):
             from claimwatch.flows.sweep import sweep as flow
 
             night = datetime.now(UTC).date() + timedelta(days=nights_on)
             began, cpu = time.monotonic(), _cpu()
-            published = flow(str(room.write()), as_of=night, email=False)
+            published = flow(str(room.write()), as_of=night, email=False) if prefect else room.sweep(night, email=False)
             spent = time.monotonic() - began, _cpu() - cpu
             assert published.complete and all(ruling.evidence for ruling in published.edition.rulings)
             ours.send(True)
@@ -133,13 +134,19 @@ def repeat():
         print(f"repeat, with {reader}: {first:.1f} s of CPU, then {second:.1f} s: {second / first:.2f}x")
 
 
-def scaling():
+def scaling(prefect=True):
     seconds = []
-    for claims in (CLAIMS // 4, 10 * CLAIMS // 4):
+    for claims in (CLAIMS // 4, CLAIMS // 4, 10 * CLAIMS // 4, CLAIMS // 4):
         with world(claims) as sweep:
-            seconds.append(sweep()[0])
-    few, many = seconds
-    print(f"scaling: {CLAIMS // 4} claims in {few:.1f} s, ten times as many in {many:.1f} s: {many / few:.1f}x")
+            seconds.append(sweep(prefect=prefect)[0])
+    many, few = seconds.pop(2), statistics.median(seconds)
+    print(
+        f"scaling, {prefect=}: {CLAIMS // 4} claims in {few:.1f} s, ten times as many {many:.1f} s: {many / few:.1f}x"
+    )
+
+
+def scaling_alone():
+    scaling(prefect=False)
 
 
 def main(chosen):
@@ -149,7 +156,7 @@ def main(chosen):
         prepare_prefect(Path(home))
         with world(2) as warm_up:
             warm_up()
-        for benchmark in (limits, repeat, scaling):
+        for benchmark in (limits, repeat, scaling_alone, scaling):
             if benchmark.__name__ in chosen or not chosen:
                 benchmark()
 

@@ -16,6 +16,7 @@ The Elwick bridge is closed to traffic.:
   not_against:
     - The Elwick bridge is closed to traffic. Rumours that it has collapsed are false.
   reports:
+    - Two people familiar with the matter told the paper that the Elwick bridge is closed to traffic.
     - The Elwick bridge is reportedly closed to traffic.
     - Is the Elwick bridge closed to traffic?
     - A drivers' group claims that the Elwick bridge is closed to traffic.

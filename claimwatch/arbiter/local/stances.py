@@ -85,7 +85,10 @@ def _half_the_claim(features: Features) -> bool:
 
 def _relayed(features: Features) -> bool:
     sentence = _nearest_sentence(features)
-    return wording.adds(wording.HEARSAY, sentence, features.excerpt.claim) or sentence.rstrip("!").endswith("?")
+    hearsay = any(
+        wording.adds(cue, sentence, features.excerpt.claim) for cue in (wording.HEARSAY, wording.UNNAMED_SOURCES)
+    )
+    return hearsay or sentence.rstrip("!").endswith("?")
 
 
 def _denied(features: Features) -> bool:

@@ -14,6 +14,8 @@ HEARSAY = _any_of(r"""reportedly allegedly alleg\w+ purported\w* supposedly rumo
     (?:is|are|was|were)_(?:said|believed|thought|reported)_to said_to_(?:be|have) sources?_(?:say|said)
     (?:i|we|i've|just)_heard? hearing_that word_is people_(?:say|are_saying) apparently
     according_to_(?:an?_|some_)?(?:\w+_)?(?:posts?|tweets?|blogs?|social_media) (?:posts?|tweets?)_(?:says?|said)""")
+UNNAMED_SOURCES = _any_of(r"""familiar_with_the_(?:matter|situation|plans?|talks) condition_of_anonymity
+    (?:people|persons?|sources?)_(?:close_to|briefed_on|with_knowledge_of)""")
 ATTRIBUTION = _any_of(r"reports? reported according_to says? tells? sources? leak\w* claim")
 HEDGE = _any_of(r"""may(?!_\d) might could maybe perhaps possibl[ey] probably likely appears? apparent seems? expected
     believed suspected feared if whether considering""")
