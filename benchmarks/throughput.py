@@ -2,8 +2,9 @@
 
     python -m benchmarks.throughput [limits] [repeat] [scaling] [scaling_alone]
 
-Every sweep but `scaling_alone`'s is the real Prefect flow, against loopback stand-ins in another process. Start-up (imports, the Prefect
-server, loading a model) is paid by a small sweep beforehand. Each figure is a ratio within one run.
+Every sweep but `scaling_alone`'s is the real Prefect flow, against loopback stand-ins in another process.
+Start-up (imports, the Prefect server, loading a model) is paid by a small sweep beforehand.
+Each figure is a ratio within one run.
 """
 
 import logging
