@@ -47,7 +47,7 @@ def _excerpt(claim: str, text: str, most_chars: int) -> str:
     return GAP.join(run.of(text) for run in runs)
 
 
-def _scores(wanted: set[str], found: list[set[str]]) -> list[float]:
+def _scores(wanted: frozenset[str], found: list[frozenset[str]]) -> list[float]:
     frequency = Counter(stem for present in found for stem in present & wanted)
     own = [sum(1 / math.log(2 + frequency[stem]) for stem in sorted(present & wanted)) for present in found]
     return [

@@ -50,11 +50,11 @@ def content_words(text: str) -> list[str]:
     return [word for word in words(text) if word not in STOP_WORDS]
 
 
-def stems(text: str) -> set[str]:
+def stems(text: str) -> frozenset[str]:
     """Content words cut short, which is stemming enough to rank by and works in any language."""
-    return {word.removesuffix("s")[:5] for word in content_words(text)}
+    return frozenset(word.removesuffix("s")[:5] for word in content_words(text))
 
 
-def overlap(wanted: set[str], text: str) -> float:
+def overlap(wanted: frozenset[str], text: str) -> float:
     """The share of the wanted stems that the text has."""
     return len(wanted & stems(text)) / len(wanted) if wanted else 0.0

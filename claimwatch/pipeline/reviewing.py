@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from claimwatch.core import changes, confidence
+from claimwatch.core import changes
 from claimwatch.core.claims import Claim
 from claimwatch.core.errors import InputError
 from claimwatch.core.reviews import Decision, Review, fault, same_findings
@@ -10,6 +10,7 @@ from claimwatch.core.rulings import Ruling, Why
 from claimwatch.core.types import Usage
 from claimwatch.core.verdict import decide
 from claimwatch.pipeline.checking import CHECKS
+from claimwatch.pipeline.ruling import decided
 from claimwatch.settings.watchlist import one_line
 from claimwatch.store import reviews, rulings
 from claimwatch.store.database import Store
@@ -67,17 +68,10 @@ def _rule_again(store: Store, last: Ruling) -> Ruling:
     ]
     claim = Claim(watchlist=last.watchlist, id=last.id, text=last.claim, as_of=last.as_of, policy=last.policy)
     verdict = decide(claim, exhibits)
-    estimate = confidence.estimate(verdict.evidence, reviews.weights(store))
+    strays = [item for item in last.excluded if item.why is Why.UNKNOWN_DOCUMENT]
     known = {exhibit.document.key for exhibit in exhibits}
     ruling = last.replace(
-        label=verdict.label,
-        rule=verdict.rule,
-        reason=verdict.reason,
-        confidence=estimate.value,
-        interval=estimate.interval,
-        calibrated=estimate.calibrated,
-        evidence=verdict.evidence,
-        excluded=(*verdict.excluded, *(item for item in last.excluded if item.why is Why.UNKNOWN_DOCUMENT)),
+        **decided(verdict, reviews.weights(store), strays),
         change=changes.explain(last, known, claim, exhibits, verdict, last.arbiter) or last.change,
         usage=Usage(),
     )

@@ -1,6 +1,6 @@
 """From a docket to its stored ruling."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from claimwatch.core import admission, changes, confidence
@@ -66,7 +66,6 @@ def _withdrawn_since(run: Run, claim: Claim, last: Ruling) -> list[Exclusion]:
 def _store(run: Run, docket: Docket) -> Ruling:
     exhibits, inputs = exhibits_of(run, docket)
     verdict = decide(docket.claim, exhibits)
-    estimate = confidence.estimate(verdict.evidence, run.credibility)
     strays = [
         Exclusion(document=name[:_LONGEST_NAME], why=Why.UNKNOWN_DOCUMENT)
         for name in dict.fromkeys(docket.unknown_documents)
@@ -75,14 +74,7 @@ def _store(run: Run, docket: Docket) -> Ruling:
     same_night = last if last and last.as_of == docket.claim.as_of else None
     ruling = Ruling(
         **_heading(run, docket),
-        label=verdict.label,
-        rule=verdict.rule,
-        reason=verdict.reason,
-        confidence=estimate.value,
-        interval=estimate.interval,
-        calibrated=estimate.calibrated,
-        evidence=verdict.evidence,
-        excluded=(*verdict.excluded, *strays),
+        **decided(verdict, run.credibility, strays),
         change=_change(run, docket, exhibits, verdict),
         first=same_night.first if same_night else last is None,
         arbiter=run.arbiter.name,
@@ -95,6 +87,21 @@ def _store(run: Run, docket: Docket) -> Ruling:
     if docket.given:
         documents.save(run.store, docket.given)
     return rulings.save(run.store, ruling, inputs)
+
+
+def decided(verdict: Verdict, credibility: Mapping[str, float], strays: Sequence[Exclusion]) -> dict[str, Any]:
+    """The fields of a ruling that follow from its verdict. `strays` are documents that a model made up."""
+    estimate = confidence.estimate(verdict.evidence, credibility)
+    return {
+        "label": verdict.label,
+        "rule": verdict.rule,
+        "reason": verdict.reason,
+        "confidence": estimate.value,
+        "interval": estimate.interval,
+        "calibrated": estimate.calibrated,
+        "evidence": verdict.evidence,
+        "excluded": (*verdict.excluded, *strays),
+    }
 
 
 def _heading(run: Run, docket: Docket) -> dict[str, Any]:

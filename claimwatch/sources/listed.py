@@ -12,13 +12,14 @@ from pydantic import Field
 from claimwatch.core.claims import Query
 from claimwatch.core.documents import Document
 from claimwatch.core.errors import BadResponse, ServiceError
+from claimwatch.core.text import stems
 from claimwatch.core.voices import ignored
 from claimwatch.sources.api import PacedSettings, WebUrl
 from claimwatch.sources.base import Context, Found, Source
 from claimwatch.sources.dates import end_of_night
 from claimwatch.sources.guard import PrivateAddress
 from claimwatch.sources.once import Once
-from claimwatch.sources.terms import Subject, stems
+from claimwatch.sources.terms import Subject
 
 T = TypeVar("T")
 

@@ -8,12 +8,13 @@ from pydantic import Field
 from claimwatch.core.claims import Query
 from claimwatch.core.documents import Document
 from claimwatch.core.errors import BadResponse
+from claimwatch.core.text import stems
 from claimwatch.sources.api import ApiSource, Json, LinkingApiSettings, Page, bearer, describe
 from claimwatch.sources.base import Context, Found
 from claimwatch.sources.dates import parse_date
 from claimwatch.sources.markup import cited_links, paragraphs, plain
 from claimwatch.sources.once import Once
-from claimwatch.sources.terms import Subject, stems, terms
+from claimwatch.sources.terms import Subject, terms
 from claimwatch.sources.transport import Response
 
 _LARGEST_PAGE = 40

@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 
 from claimwatch.core.claims import Query
-from claimwatch.core.text import STOP_WORDS, content_words
+from claimwatch.core.text import STOP_WORDS, stems
 from claimwatch.core.types import Angle
 
 _DOUBT = re.compile(
@@ -14,7 +14,6 @@ _DOUBT = re.compile(
 )
 _NEGATIONS = frozenset({"no", "not", "never", "nor"})
 _JOINERS = ".,'’-"
-_STEM = 5
 
 
 @dataclass(frozen=True)
@@ -55,11 +54,6 @@ def within(text: str, characters: int, words: int | None = None) -> str:
     """The start of a query, cut between words where it has any."""
     text = " ".join(text.split()[:words])
     return text if len(text) <= characters else text[: characters + 1].rsplit(" ", 1)[0][:characters]
-
-
-def stems(text: str) -> frozenset[str]:
-    """The first letters of each word: crude, but the same for every language."""
-    return frozenset((word.removesuffix("s") or word)[:_STEM] for word in content_words(text))
 
 
 @dataclass(frozen=True)
