@@ -279,7 +279,8 @@ def test_sigterm_stops_everything_with_a_run_under_way(desk):
     stall.release.set()
     assert desk.server.wait() == 0
     assert desk.in_prefects_database("SELECT name FROM flow_run WHERE state_type IN ('RUNNING', 'CANCELLING')") == []
-    assert not any(map(alive, family))
+    # Multiprocessing's resource tracker ends only once it sees that its parent has.
+    eventually(lambda: not any(map(alive, family)), seconds=5)
     assert "Traceback" not in desk.server.err
     assert LOGIN[1] not in desk.server.out + desk.server.err
 

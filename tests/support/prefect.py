@@ -23,9 +23,9 @@ def free_port():
         return free.getsockname()[1]
 
 
-def eventually(condition):
+def eventually(condition, seconds=PATIENCE):
     """The condition's first true value."""
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "it never came about"
         time.sleep(0.5)
@@ -111,8 +111,12 @@ class Api:
         self.url, self._auth = f"{url}/api", auth
 
     def post(self, path, **body):
-        reply = httpx.post(self.url + path, json=body, auth=self._auth, timeout=PATIENCE, trust_env=False)
-        return reply.raise_for_status().json()
+        def answered():
+            # 503 means that the server's database is busy, and Prefect's own client tries again too.
+            reply = httpx.post(self.url + path, json=body, auth=self._auth, timeout=PATIENCE, trust_env=False)
+            return reply if reply.status_code != 503 else None
+
+        return eventually(answered).raise_for_status().json()
 
     def deployments(self):
         return {deployment["name"]: deployment for deployment in self.post("/deployments/filter")}
